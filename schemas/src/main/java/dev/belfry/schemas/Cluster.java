@@ -1,0 +1,274 @@
+package dev.belfry.schemas;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.protocol.Offer;
+import dev.belfry.schemas.registry.RegistryClient;
+import dev.belfry.schemas.registry.RegistryUnavailableException;
+import dev.belfry.schemas.registry.WireFormat;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One Belfry installation as a client sees it: its topics, and Kafka clients that suit them. */
+public final class Cluster {
+  /** Kafka allows no other characters in a topic's name. */
+  public static final Pattern NAME_PART = Pattern.compile("[A-Za-z0-9._-]{1,100}");
+
+  private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+
+  private final ClientConfig config;
+  private final String prefix;
+  private final WireFormat wire;
+  private final Map<Topic, String> names = new EnumMap<>(Topic.class);
+  private final Map<String, Topic> topics = new HashMap<>();
+
+  public Cluster(ClientConfig config) {
+    this.config = config;
+    this.prefix = config.get("topic.prefix").orElse("belfry.");
+    if (!NAME_PART.matcher(prefix).matches()) {
+      throw new BelfryException(
+          "topic.prefix may hold only ASCII letters, digits, '.', '_' and '-', but is '"
+              + prefix
+              + "'");
+    }
+    this.wire = new WireFormat(new RegistryClient(config));
+    for (Topic topic : Topic.values()) {
+      names.put(topic, prefix + topic.suffix());
+      topics.put(prefix + topic.suffix(), topic);
+    }
+  }
+
+  public ClientConfig config() {
+    return config;
+  }
+
+  public WireFormat wire() {
+    return wire;
+  }
+
+  public String name(Topic topic) {
+    return requireNonNull(names.get(topic));
+  }
+
+  /** The name of a group, an application or any other thing of this installation. */
+  public String name(String suffix) {
+    return prefix + suffix;
+  }
+
+  public String offersTopic(String queue) {
+    return name("offers." + queue);
+  }
+
+  public String taskWorkersGroup() {
+    return name("task-workers");
+  }
+
+  public Topic topicNamed(String name) {
+    return requireNonNull(topics.get(name), name);
+  }
+
+  public byte[] encode(SpecificRecord record) {
+    return wire.encode(subjectOf(record), record);
+  }
+
+  /**
+   * Fetches the ids of these topics' schemas now, so that a later outage of the registry stops no
+   * write.
+   */
+  public void prepareToWrite(Collection<Topic> written) {
+    written.stream()
+        .filter(Topic::holdsAvro)
+        .forEach(topic -> wire.idOf(name(topic) + "-value", topic.type()));
+  }
+
+  /** The subjects of all topics. The queues share one. */
+  public Map<String, Class<? extends SpecificRecord>> subjects() {
+    Map<String, Class<? extends SpecificRecord>> subjects = new LinkedHashMap<>();
+    Arrays.stream(Topic.values())
+        .filter(Topic::holdsAvro)
+        .forEach(topic -> subjects.put(name(topic) + "-value", topic.type()));
+    subjects.put(offersSubject(), Offer.class);
+    return subjects;
+  }
+
+  private String subjectOf(SpecificRecord record) {
+    return record instanceof Offer ? offersSubject() : name(Topic.of(record)) + "-value";
+  }
+
+  private String offersSubject() {
+    return name("offers-value");
+  }
+
+  /** A record for the topic that holds its type. */
+  public ProducerRecord<String, byte[]> record(String key, SpecificRecord value) {
+    return new ProducerRecord<>(name(Topic.of(value)), key, encode(value));
+  }
+
+  public <T extends SpecificRecord> T decode(ConsumerRecord<?, byte[]> record, Class<T> type) {
+    return wire.decode(type, record.headers(), record.value());
+  }
+
+  /**
+   * For a service: waits out a registry that is down, and passes over a record that is not what its
+   * topic should hold.
+   */
+  public <T extends SpecificRecord> Optional<T> decodePatiently(
+      ConsumerRecord<?, byte[]> record, Class<T> type) {
+    try {
+      return Optional.of(RegistryUnavailableException.outwait(() -> decode(record, type)));
+    } catch (SerializationException e) {
+      LOG.warn(
+          "Ignoring offset {} of {}-{}: {}",
+          record.offset(),
+          record.topic(),
+          record.partition(),
+          e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  public Admin admin() {
+    return Admin.create(
+        settings(
+            "admin.",
+            Map.of("default.api.timeout.ms", 15_000, "request.timeout.ms", 10_000),
+            Map.of()));
+  }
+
+  /** A producer that keeps trying through an outage of Kafka. */
+  public Producer<String, byte[]> producer() {
+    return producer(Map.of());
+  }
+
+  public Producer<String, byte[]> producer(Map<String, Object> tuning) {
+    // Forgetting an idle topic would make the next write to it wait for Kafka, and fail during an
+    // outage.
+    Map<String, Object> defaults =
+        new HashMap<>(
+            Map.of(
+                "linger.ms",
+                0,
+                "delivery.timeout.ms",
+                Integer.MAX_VALUE,
+                "retry.backoff.ms",
+                20,
+                "metadata.max.idle.ms",
+                Integer.MAX_VALUE));
+    defaults.putAll(tuning);
+    Map<String, Object> fixed =
+        Map.of(
+            "acks", "all", "enable.idempotence", true, "max.request.size", Topic.MAX_RECORD_BYTES);
+    return new KafkaProducer<>(
+        settings("producer.", defaults, fixed), new StringSerializer(), new ByteArraySerializer());
+  }
+
+  /** A consumer of committed records that belongs to no group. */
+  public KafkaConsumer<String, byte[]> reader() {
+    return consumer(
+        Map.of(
+            "max.poll.records", 5000, "fetch.max.wait.ms", 100, "default.api.timeout.ms", 15_000),
+        Map.of());
+  }
+
+  /**
+   * A consumer of committed records, in a group only if the fixed settings name one. It commits
+   * nothing by itself.
+   */
+  public KafkaConsumer<String, byte[]> consumer(
+      Map<String, Object> defaults, Map<String, Object> fixed) {
+    Map<String, Object> settings = settings("consumer.", defaults, fixed);
+    settings.keySet().removeIf(key -> key.startsWith("group.") && !fixed.containsKey(key));
+    settings.putAll(
+        Map.of(
+            "isolation.level",
+            "read_committed",
+            "enable.auto.commit",
+            false,
+            "auto.offset.reset",
+            "earliest",
+            "allow.auto.create.topics",
+            false));
+    return new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** Belfry's defaults, under the user's settings, under those that correctness rests on. */
+  public Map<String, Object> settings(
+      String clientPrefix, Map<String, Object> defaults, Map<String, Object> fixed) {
+    Map<String, Object> settings = new HashMap<>(defaults);
+    settings.put("enable.metrics.push", false);
+    settings.put("metric.reporters", "");
+    settings.putAll(config.forKafka());
+    settings.putAll(config.under(clientPrefix));
+    settings.putAll(fixed);
+    return settings;
+  }
+
+  /** Waits for an administrative call, and turns its failure into a message. */
+  public <T> T await(Future<T> call) {
+    try {
+      return call.get();
+    } catch (ExecutionException e) {
+      throw explain(requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
+  public BelfryException explain(Throwable failure) {
+    String servers = config.require("bootstrap.servers");
+    return failure instanceof org.apache.kafka.common.errors.TimeoutException
+        ? new BelfryException(
+            "Kafka at " + servers + " does not answer. Is it, or `belfry up`, running?", failure)
+        : new BelfryException(
+            "Kafka at " + servers + " says: " + BelfryException.describe(failure), failure);
+  }
+
+  public List<TopicPartition> partitions(
+      org.apache.kafka.clients.consumer.Consumer<?, ?> consumer, Topic topic) {
+    int count = consumer.partitionsFor(name(topic)).size();
+    if (count == 0) {
+      throw new BelfryException(
+          "there is no topic " + name(topic) + ". A scheduler creates it when it first starts");
+    }
+    return IntStream.range(0, count)
+        .mapToObj(number -> new TopicPartition(name(topic), number))
+        .toList();
+  }
+
+  /** The partitions that hold one key, or all of them for null. */
+  public List<TopicPartition> partitions(
+      org.apache.kafka.clients.consumer.Consumer<?, ?> consumer,
+      Topic topic,
+      @Nullable String key) {
+    List<TopicPartition> all = partitions(consumer, topic);
+    return key == null ? all : List.of(all.get(Topic.partitionOf(key, all.size())));
+  }
+}

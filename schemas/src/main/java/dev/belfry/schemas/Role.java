@@ -1,0 +1,16 @@
+package dev.belfry.schemas;
+
+import java.util.concurrent.CompletableFuture;
+
+/** A part of Belfry that runs until it is closed. It starts when it is constructed. */
+public interface Role extends AutoCloseable {
+  /** Completes once it is doing its work. */
+  CompletableFuture<Void> ready();
+
+  /** Completes when it has been closed, or exceptionally when it cannot go on. */
+  CompletableFuture<Void> ended();
+
+  /** Finishes what it is doing, within its time for that, and stops. */
+  @Override
+  void close();
+}

@@ -1,0 +1,39 @@
+package dev.belfry.schemas.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.schemas.Topic;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+
+/** One partition of one event topic, as far as it has been fetched. */
+final class Lane {
+  final TopicPartition partition;
+  final Deque<ConsumerRecord<String, byte[]>> fetched = new ArrayDeque<>();
+
+  /** The offset after the last one fetched. */
+  long position;
+
+  /** Where the committed records ended when the bounds were last taken. */
+  long committedEnd;
+
+  /** Where all records ended just after that, open transactions included. */
+  long writtenEnd;
+
+  Lane(TopicPartition partition) {
+    this.partition = partition;
+  }
+
+  /** The place of the next record among all the events of this partition number. */
+  long nextOrder() {
+    Header order = fetched.getFirst().headers().lastHeader(Topic.ORDER_HEADER);
+    return order == null ? 0 : Long.parseLong(new String(order.value(), UTF_8));
+  }
+
+  long nextOffset() {
+    return fetched.isEmpty() ? position : fetched.getFirst().offset();
+  }
+}

@@ -1,0 +1,165 @@
+package dev.belfry.schemas.registry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.ClientConfig;
+import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The registry's transport: several URLs, authentication, TLS and retries. */
+final class RegistryHttp {
+  /** A status that says something about the request itself, with its JSON. */
+  record Answer(int status, Map<String, @Nullable Object> body) {}
+
+  private static final String CONTENT_TYPE = "application/vnd.schemaregistry.v1+json";
+  private static final Set<Integer> FINAL_STATUSES = Set.of(200, 400, 404, 409, 422);
+
+  private final List<URI> urls;
+  private final ClientConfig config;
+  private final @Nullable SSLSocketFactory tls;
+
+  RegistryHttp(ClientConfig config) {
+    this.config = config;
+    this.urls =
+        Arrays.stream(config.require("schema.registry.url").split(","))
+            .map(RegistryHttp::parse)
+            .toList();
+    this.tls = config.tls("schema.registry.").orElse(null);
+    urls.forEach(this::authorization);
+  }
+
+  Answer call(String method, String path, @Nullable Object body) {
+    int retries = config.number("max.retries", 3);
+    String failure = "";
+    for (int round = 0; round <= retries; round++) {
+      if (round > 0) {
+        long longest =
+            Math.min(
+                config.number("retries.max.wait.ms", 20_000),
+                (long) config.number("retries.wait.ms", 1000) << Math.min(round - 1, 20));
+        Threads.pause(Duration.ofMillis(ThreadLocalRandom.current().nextLong(longest + 1)));
+      }
+      for (URI url : urls) {
+        try {
+          return send(url, method, path, body);
+        } catch (IOException e) {
+          failure =
+              "the schema registry at "
+                  + withoutCredentials(url)
+                  + " is unavailable: "
+                  + BelfryException.describe(e);
+        }
+      }
+    }
+    throw new RegistryUnavailableException(failure);
+  }
+
+  // HttpURLConnection starts in a tenth of HttpClient's time, which every short command would pay.
+  private Answer send(URI url, String method, String path, @Nullable Object body)
+      throws IOException {
+    var connection =
+        (HttpURLConnection) URI.create(withoutCredentials(url) + path).toURL().openConnection();
+    if (tls != null && connection instanceof HttpsURLConnection https) {
+      https.setSSLSocketFactory(tls);
+    }
+    connection.setConnectTimeout(config.number("http.connect.timeout.ms", 5000));
+    connection.setReadTimeout(config.number("http.read.timeout.ms", 10_000));
+    connection.setRequestMethod(method);
+    connection.setRequestProperty("Accept", CONTENT_TYPE);
+    authorization(url).forEach(connection::setRequestProperty);
+    if (body != null) {
+      connection.setRequestProperty("Content-Type", CONTENT_TYPE);
+      connection.setDoOutput(true);
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(Json.write(body).getBytes(UTF_8));
+      }
+    }
+    int status = connection.getResponseCode();
+    if (!FINAL_STATUSES.contains(status)) {
+      throw new IOException(
+          "HTTP " + status + (status == 401 || status == 403 ? "; check its credentials" : ""));
+    }
+    try (InputStream in =
+        status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
+      return new Answer(
+          status, Json.readObject(in == null ? "" : new String(in.readAllBytes(), UTF_8)));
+    } catch (BelfryException e) {
+      throw new IOException("HTTP " + status + " from something that is no registry");
+    }
+  }
+
+  private Map<String, String> authorization(URI url) {
+    requireSource("bearer.auth.credentials.source", "STATIC_TOKEN");
+    requireSource("basic.auth.credentials.source", "URL", "USER_INFO");
+    Map<String, String> headers = new HashMap<>();
+    setting("basic.auth.user.info")
+        .or(() -> Optional.ofNullable(url.getUserInfo()))
+        .ifPresent(
+            user ->
+                headers.put(
+                    "Authorization",
+                    "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8))));
+    setting("bearer.auth.token")
+        .ifPresent(token -> headers.put("Authorization", "Bearer " + token));
+    setting("bearer.auth.logical.cluster").ifPresent(id -> headers.put("target-sr-cluster", id));
+    setting("bearer.auth.identity.pool.id")
+        .ifPresent(id -> headers.put("Confluent-Identity-Pool-Id", id));
+    return headers;
+  }
+
+  private void requireSource(String key, String... supported) {
+    setting(key)
+        .filter(source -> !List.of(supported).contains(source.toUpperCase(Locale.ROOT)))
+        .ifPresent(
+            source -> {
+              throw new BelfryException(
+                  key + " must be " + String.join(" or ", supported) + ", but is " + source);
+            });
+  }
+
+  /** Confluent's clients take these with or without the prefix. */
+  private Optional<String> setting(String key) {
+    return config.get("schema.registry." + key).or(() -> config.get(key));
+  }
+
+  private static URI parse(String url) {
+    try {
+      var parsed = new URI(url.strip());
+      if (parsed.getHost() != null
+          && List.of("http", "https").contains(String.valueOf(parsed.getScheme()))) {
+        return parsed;
+      }
+    } catch (URISyntaxException e) {
+      // The message would repeat the URL, with any password in it.
+    }
+    throw new BelfryException("schema.registry.url must be a list of http or https URLs");
+  }
+
+  private static String withoutCredentials(URI url) {
+    return url.getScheme()
+        + "://"
+        + url.getHost()
+        + (url.getPort() < 0 ? "" : ":" + url.getPort())
+        + url.getRawPath().replaceAll("/+$", "");
+  }
+}
