@@ -1,0 +1,19 @@
+package dev.belfry.model;
+
+import java.time.Duration;
+
+/** How often to try again, and after how long. */
+public record RetryPolicy(int retries, Duration delay, double backoff, Duration maxDelay) {
+  public static final RetryPolicy FOR_TASKS =
+      new RetryPolicy(0, Duration.ofMinutes(5), 1, Duration.ofDays(1));
+  public static final RetryPolicy FOR_CALLBACKS =
+      new RetryPolicy(8, Duration.ofSeconds(10), 2, Duration.ofDays(1));
+
+  /** Retries count from 1. */
+  public Duration delayBefore(int retry) {
+    return Duration.ofMillis(
+        Math.round(
+            Math.min(
+                delay.toMillis() * Math.pow(backoff, retry - 1.0), (double) maxDelay.toMillis())));
+  }
+}

@@ -1,0 +1,223 @@
+package dev.belfry.model.document;
+
+import dev.belfry.model.Hook;
+import dev.belfry.model.Job;
+import dev.belfry.model.Limits;
+import dev.belfry.model.Task;
+import dev.belfry.model.TaskGraph;
+import dev.belfry.model.TriggerRule;
+import dev.belfry.model.text.Durations;
+import dev.belfry.model.text.Field;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Scalars;
+import dev.belfry.model.text.Spelling;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a document's tasks, and checks the graph that they form. */
+final class TaskReader {
+  private static final List<String> KEYS =
+      Stream.of(
+              JobReader.KEYS,
+              Hook.ofTasks().stream().map(Hook::key).toList(),
+              List.of(
+                  "upstream",
+                  "trigger_rule",
+                  "allow_failure",
+                  "poll",
+                  "pool",
+                  "sla",
+                  "deadline",
+                  "depends_on_past",
+                  "wait_for_downstream",
+                  "wait_for",
+                  "teardown_of"))
+          .flatMap(List::stream)
+          .toList();
+
+  private static final Map<String, String> HINTS =
+      Map.of(
+          "bash_command",
+          "use shell",
+          "command",
+          "use shell",
+          "run",
+          "use shell",
+          "depends_on",
+          "use upstream",
+          "dependencies",
+          "use upstream",
+          "needs",
+          "use upstream",
+          "timeout",
+          "use execution_timeout",
+          "retry_exponential_backoff",
+          "use retry_backoff: 2",
+          "owner",
+          "owner is a key of the DAG",
+          "start_date",
+          "start_date is a key of the DAG");
+
+  private static final Duration WAIT_TIMEOUT = Duration.ofDays(7);
+
+  private enum IfFailed {
+    WAIT,
+    FAIL
+  }
+
+  private final Field defaults;
+  private final JobReader jobs;
+  private final Set<String> ids;
+  private final List<List<TemplateScope.OutputUse>> outputUses = new ArrayList<>();
+
+  TaskReader(Field defaults, JobReader jobs, Set<String> ids) {
+    this.defaults = defaults.withKeys(KEYS, HINTS);
+    this.jobs = jobs;
+    this.ids = ids;
+  }
+
+  List<Task> read(Field mapping) {
+    List<Field> fields = mapping.required().entries();
+    if (mapping.isMapping() && fields.isEmpty()) {
+      mapping.error("a DAG needs at least one", null);
+    }
+    if (fields.size() > Limits.TASKS) {
+      mapping.error("there are " + fields.size() + ", over the limit of " + Limits.TASKS, null);
+      return List.of();
+    }
+    long inheritedSize = defaults.isSet() ? defaults.node().size() * fields.size() : 0;
+    if (inheritedSize > Limits.NORMALIZED_BYTES) {
+      defaults.error(
+          "applied to every task, they are over the limit of "
+              + (Limits.NORMALIZED_BYTES >> 20)
+              + " MB",
+          null);
+      return List.of();
+    }
+    List<Task> tasks = fields.stream().map(this::task).toList();
+    check(new TaskGraph(tasks), fields);
+    return tasks;
+  }
+
+  private Task task(Field task) {
+    task.withKeys(KEYS, HINTS).attempt(() -> Scalars.id(task.name()));
+    Function<String, Field> keys = key -> JobReader.inherited(task, defaults, key);
+    JobReader.Read read = jobs.task(task, defaults);
+    outputUses.add(read.uses());
+    var order =
+        new Task.Order(
+            keys.apply("depends_on_past").flag(false),
+            keys.apply("wait_for_downstream").flag(false),
+            waits(keys.apply("wait_for")),
+            keys.apply("teardown_of").as(id -> existing(id, task)).orElse(null));
+    TriggerRule rule =
+        keys.apply("trigger_rule")
+            .choice(List.of(TriggerRule.values()))
+            .orElse(TriggerRule.ALL_SUCCESS);
+    if (order.teardownOf() != null) {
+      if (task.get("trigger_rule").isSet() && rule != TriggerRule.ALL_DONE) {
+        task.get("trigger_rule")
+            .warn("a teardown ignores it, and runs however its upstream tasks ended", null);
+      }
+      order = new Task.Order(false, false, List.of(), order.teardownOf());
+      rule = TriggerRule.ALL_DONE;
+    }
+    return new Task(
+        task.name(),
+        read.job(),
+        keys.apply("upstream").each(id -> existing(id, task)).stream().distinct().toList(),
+        rule,
+        order,
+        keys.apply("allow_failure").flag(false),
+        poll(keys.apply("poll")),
+        keys.apply("pool").as(Scalars::id).orElse(null),
+        keys.apply("sla").positiveDuration().orElse(null),
+        keys.apply("deadline").positiveDuration().orElse(null),
+        jobs.callbacks(Hook.ofTasks(), keys));
+  }
+
+  private String existing(String id, Field from) {
+    if (!ids.contains(Scalars.id(id))) {
+      throw new InvalidValue(
+          "there is no task '" + id + "'",
+          from.problems().isFull() ? null : Spelling.hint(id, ids).orElse(null));
+    }
+    return id;
+  }
+
+  private static Task.@Nullable Poll poll(Field poll) {
+    if (!poll.isSet()) {
+      return null;
+    }
+    poll.withKeys(List.of("every", "timeout"));
+    return new Task.Poll(
+        poll.get("every").required().positiveDuration().orElse(Duration.ZERO),
+        poll.get("timeout").required().positiveDuration().orElse(Duration.ZERO));
+  }
+
+  private static List<Task.WaitFor> waits(Field list) {
+    if (list.items().size() > Limits.WAITS_PER_TASK) {
+      list.error("it is over the limit of " + Limits.WAITS_PER_TASK + " conditions", null);
+    }
+    return list.items().stream().map(TaskReader::waitFor).toList();
+  }
+
+  private static Task.WaitFor waitFor(Field wait) {
+    Field dag =
+        wait.isMapping()
+            ? wait.withKeys(List.of("dag", "task", "offset", "all_since", "if_failed", "timeout"))
+                .get("dag")
+                .required()
+            : wait;
+    return new Task.WaitFor(
+        dag.as(Scalars::id).orElse(""),
+        wait.get("task").as(Scalars::id).orElse(null),
+        wait.get("offset").as(Durations::signed).orElse(Duration.ZERO),
+        wait.get("all_since").positiveDuration().orElse(null),
+        wait.get("if_failed").choice(List.of(IfFailed.values())).orElse(IfFailed.WAIT)
+            == IfFailed.FAIL,
+        wait.get("timeout").positiveDuration().orElse(WAIT_TIMEOUT));
+  }
+
+  private void check(TaskGraph graph, List<Field> fields) {
+    List<String> cycle = graph.cycle();
+    if (!cycle.isEmpty()) {
+      Field task = fields.get(graph.indexOf(cycle.get(0)));
+      task.problems()
+          .error(
+              task.get("upstream").place(),
+              "the tasks form a cycle: " + String.join(" -> ", cycle),
+              "remove one of these upstream edges");
+      return;
+    }
+    if (outputUses.stream().allMatch(List::isEmpty)) {
+      return;
+    }
+    BitSet[] ancestors = new BitSet[graph.size()];
+    for (int index : graph.topologicalOrder()) {
+      ancestors[index] = new BitSet();
+      for (int above : graph.upstream(index)) {
+        ancestors[index].or(ancestors[above]);
+        ancestors[index].set(above);
+      }
+      for (TemplateScope.OutputUse use : outputUses.get(index)) {
+        if (!use.task().equals(Job.ALL_OUTPUTS)
+            && !ancestors[index].get(graph.indexOf(use.task()))) {
+          use.where()
+              .error(
+                  "the template uses the outputs of '"
+                      + use.task()
+                      + "', which may not have run yet",
+                  "add it to the upstream of '" + graph.task(index).id() + "'");
+        }
+      }
+    }
+  }
+}
