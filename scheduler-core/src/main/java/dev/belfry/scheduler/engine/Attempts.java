@@ -1,0 +1,174 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.events.Cause;
+import dev.belfry.events.TaskState;
+import dev.belfry.model.Hook;
+import dev.belfry.model.Job;
+import dev.belfry.model.Limits;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Times;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Offer;
+import dev.belfry.protocol.WorkerId;
+import dev.belfry.state.TaskRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Offer, claim, grant and result: the scheduler alone decides who owns an attempt. */
+final class Attempts {
+  private static final Duration FIRST_REOFFER = Duration.ofSeconds(30);
+  private static final int MOST_DOUBLINGS = 5;
+
+  /** How long a stopped attempt holds up its successor, if its worker never confirms. */
+  private static final Duration STOP_PATIENCE = Duration.ofMinutes(1);
+
+  private static final int LONGEST_ERROR = 4000;
+
+  private final Step step;
+
+  Attempts(Step step) {
+    this.step = step;
+  }
+
+  void offer(TaskRun task) {
+    step.tasks.queue(task);
+    task.row().setOffers(0);
+    offerAgain(task);
+  }
+
+  /**
+   * An offer can be dropped on its way, so it is repeated, ever more rarely, until someone claims
+   * it.
+   */
+  void offerAgain(TaskRun task) {
+    TaskRow row = task.row();
+    String queue = task.spec().job().queue();
+    step.patrol.checkAt(
+        task,
+        step.now.plus(FIRST_REOFFER.multipliedBy(1L << Math.min(row.getOffers(), MOST_DOUBLINGS))));
+    if (step.engine.queueIsServed.test(queue)) {
+      row.setOffers(row.getOffers() + 1);
+      step.emit(new Offer(idOf(task), queue));
+    }
+  }
+
+  void claim(Claim claim) {
+    TaskRun task =
+        find(claim.getAttempt()).filter(found -> found.state() == TaskState.QUEUED).orElse(null);
+    if (task == null) {
+      tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
+      return;
+    }
+    Job job = task.spec().job();
+    Duration lease = step.engine.settings.workerTimeout();
+    step.tasks.start(task, claim.getWorker());
+    step.patrol.checkAt(task, step.now.plus(lease));
+    try {
+      step.emit(
+          new Grant(
+              claim.getAttempt(),
+              claim.getWorker(),
+              GrantKind.START,
+              task.run().version().textOf(job.action()),
+              TemplateValues.forTask(task, step.events.urlOf(task.run())),
+              job.timeout() == null ? null : job.timeout().toMillis(),
+              lease.toMillis()));
+    } catch (InvalidValue e) {
+      tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
+      step.tasks.failAttempt(task, step.now, Cause.NORMAL, e.problem());
+    }
+  }
+
+  void end(AttemptResult result) {
+    TaskRun task = heldBy(result.getAttempt(), result.getWorker()).orElse(null);
+    if (task != null && task.row().getStopping()) {
+      keepOutputs(task, result);
+      stopped(task);
+    } else if (task != null && task.state() == TaskState.RUNNING) {
+      Instant start = requireNonNull(task.row().getStartDate());
+      keepOutputs(task, result);
+      end(task, result, start, Times.later(start, Times.earlier(result.getEndedAt(), step.now)));
+    }
+  }
+
+  private void end(TaskRun task, AttemptResult result, Instant start, Instant end) {
+    String error =
+        org.apache.commons.lang3.StringUtils.abbreviate(
+            requireNonNullElse(result.getError(), "the attempt failed"), LONGEST_ERROR);
+    switch (result.getOutcome()) {
+      case SUCCESS -> {
+        step.overruns.attemptSucceeded(task, start, end);
+        step.tasks.endAt(task, TaskState.SUCCESS, end, Cause.NORMAL, Hook.SUCCESS);
+      }
+      case SKIPPED -> step.tasks.endAt(task, TaskState.SKIPPED, end, Cause.NORMAL, null);
+      case TIMED_OUT -> step.tasks.failAttempt(task, end, Cause.TIMEOUT, error);
+      case LOST -> step.tasks.failAttempt(task, end, Cause.LOST, error);
+      case NOT_STARTED -> step.tasks.tryAgain(task, end, Duration.ZERO, Cause.LOST, null);
+      case FAILED, UNKNOWN -> step.tasks.failAttempt(task, end, Cause.NORMAL, error);
+    }
+  }
+
+  /**
+   * A setup keeps what its earlier attempts wrote, since its teardown may have to undo that too.
+   */
+  private static void keepOutputs(TaskRun task, AttemptResult result) {
+    boolean isSetup = !task.run().graph().bracketsFrom(task.index()).isEmpty();
+    if (isSetup || !task.row().getStopping()) {
+      Map<String, String> outputs = new HashMap<>(isSetup ? task.row().getOutputs() : Map.of());
+      outputs.putAll(result.getOutputs());
+      long chars =
+          outputs.entrySet().stream()
+              .mapToLong(output -> output.getKey().length() + output.getValue().length())
+              .sum();
+      if (chars <= 2L * Limits.VALUES_BYTES) {
+        task.row().setOutputs(outputs);
+      }
+    }
+  }
+
+  void stopIfRunning(TaskRun task) {
+    if (task.state() == TaskState.RUNNING) {
+      tell(idOf(task), requireNonNull(task.row().getWorker()), GrantKind.STOP);
+      task.row().setStopping(true);
+      task.addTo(TaskSet.STOPPING);
+      step.patrol.checkAt(task, step.now.plus(STOP_PATIENCE));
+    }
+  }
+
+  void stopped(TaskRun task) {
+    task.row().setStopping(false);
+    task.removeFrom(TaskSet.STOPPING);
+    step.touch(task.run());
+  }
+
+  /** The task whose latest attempt this is, if that worker was granted it. */
+  Optional<TaskRun> heldBy(AttemptId attempt, WorkerId worker) {
+    return find(attempt).filter(task -> Objects.equals(worker, task.peek().getWorker()));
+  }
+
+  void tell(AttemptId attempt, WorkerId worker, GrantKind kind) {
+    step.emit(new Grant(attempt, worker, kind, "", "{}", null, 0L));
+  }
+
+  private Optional<TaskRun> find(AttemptId attempt) {
+    return step.runs
+        .withId(attempt.getRunId())
+        .flatMap(run -> run.task(attempt.getTaskId()))
+        .filter(task -> task.peek().getAttempt() == attempt.getAttempt());
+  }
+
+  private AttemptId idOf(TaskRun task) {
+    return new AttemptId(step.dagId, task.run().id(), task.id(), task.row().getAttempt());
+  }
+}

@@ -1,0 +1,228 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.commands.Command;
+import dev.belfry.commands.Reprocess;
+import dev.belfry.events.Cause;
+import dev.belfry.events.RunState;
+import dev.belfry.events.RunType;
+import dev.belfry.events.TimeRange;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.model.text.Times;
+import dev.belfry.model.timetable.PlannedSlot;
+import dev.belfry.state.Backfill;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A backfill is a cursor over past slots, which takes one whenever there is room. */
+final class Backfills {
+  private static final int MOST_AT_ONCE = 16;
+
+  /**
+   * The limit on a backfill's slots, as a number of steps' worth. Counting them is the costly part
+   * of the command.
+   */
+  private static final int MOST_STEPS_OF_SLOTS = 50;
+
+  private static final int PREVIEWED_SLOTS = 5000;
+
+  private final Step step;
+
+  Backfills(Step step) {
+    this.step = step;
+  }
+
+  Answer start(Command command, TimeRange range) {
+    Version version = step.versions.current();
+    if (!version.hasTimetable()) {
+      throw new InvalidValue(
+          step.dagId + " has no timetable, so it has no slots to fill",
+          "use trigger --logical-date");
+    }
+    if (step.dag.getFault() != null) {
+      throw new InvalidValue(step.dag.getFault(), "resume the DAG first");
+    }
+    int places =
+        requireNonNullElse(
+            command.getMaxActiveRuns(), Math.max(1, version.dag.concurrency().maxActiveRuns() / 2));
+    if (places < 1) {
+      throw new InvalidValue("max_active_runs must be at least 1");
+    }
+    Instant before = range.getStart().minusMillis(1);
+    var backfill =
+        new Backfill(
+            command.getCommandId() + "/" + step.nextNumber(),
+            range.getStart(),
+            Times.earlier(range.getEnd(), version.newestSlotDueBy(step.now).orElse(before)),
+            before,
+            requireNonNullElse(command.getReprocess(), Reprocess.NONE),
+            places,
+            0,
+            0L,
+            0L,
+            0L);
+    if (step.dag.getBackfills().stream()
+        .anyMatch(
+            other ->
+                other.getFrom().equals(backfill.getFrom())
+                    && other.getTo().equals(backfill.getTo())
+                    && other.getReprocess() == backfill.getReprocess())) {
+      return Answer.unchanged("that backfill is already under way");
+    }
+    if (step.dag.getBackfills().size() == MOST_AT_ONCE) {
+      throw new InvalidValue(
+          step.dagId + " has its limit of " + MOST_AT_ONCE + " backfills under way");
+    }
+    return begin(backfill, version);
+  }
+
+  private Answer begin(Backfill backfill, Version version) {
+    int most = MOST_STEPS_OF_SLOTS * version.slotsPerStep();
+    long total = slotsLeft(backfill).limit(most + 1L).count();
+    if (total > most) {
+      throw new InvalidValue("the range is over the limit of " + most + " slots", "split it");
+    }
+    List<String> work =
+        slotsLeft(backfill)
+            .limit(PREVIEWED_SLOTS)
+            .flatMap(slot -> describeWork(backfill, slot).stream())
+            .toList();
+    if (work.isEmpty() && total <= PREVIEWED_SLOTS) {
+      return Answer.unchanged(
+          total == 0
+              ? "no slot in that range is due"
+              : "none of the " + Spelling.count(total, "slot") + " needs a run");
+    }
+    backfill.setTotal(total);
+    step.dag.getBackfills().add(backfill);
+    step.slots.checkSoon();
+    step.explanations.publishDag();
+    return Answer.applied(
+            "backfilling "
+                + step.dagId
+                + " over "
+                + Spelling.count(total, "slot")
+                + (total <= PREVIEWED_SLOTS ? ", with " + work.size() + " to run" : ""))
+        .with(work);
+  }
+
+  /** Returns false if it ran out of budget. */
+  boolean feed() {
+    for (Backfill backfill : List.copyOf(step.dag.getBackfills())) {
+      if (!feed(backfill)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean feed(Backfill backfill) {
+    Version version = step.versions.current();
+    step.explanations.dagChanged();
+    for (int passed = 0; passed < version.slotsPerStep() / 20 && step.hasBudget(); passed++) {
+      Instant slot = slotsLeft(backfill).findFirst().orElse(null);
+      if (slot == null) {
+        if (backfill.getActive() == 0) {
+          drop(backfill);
+        }
+        return true;
+      }
+      if (describeWork(backfill, slot).isEmpty()) {
+        backfill.setFinished(backfill.getFinished() + 1);
+      } else if (backfill.getActive() < backfill.getMaxActiveRuns()
+          && step.admission.hasRoomFor(Keys.slotRun(slot), slot)) {
+        run(backfill, PlannedSlot.of(version.schedule(), slot));
+      } else {
+        return true;
+      }
+      backfill.setAfter(slot);
+      step.settle();
+    }
+    return false;
+  }
+
+  private void run(Backfill backfill, PlannedSlot slot) {
+    Run run = step.runs.ofSlot(slot.logicalDate()).orElse(null);
+    if (run == null || run.row.getShrunk()) {
+      RunType type = run == null ? RunType.BACKFILL : run.row.getType();
+      run =
+          step.lifecycle.create(
+              type,
+              Runs.idOf(type, slot.logicalDate()),
+              slot,
+              step.versions.current().dag.params());
+    } else {
+      step.reruns.reprocess(run, backfill.getReprocess() == Reprocess.ALL);
+    }
+    run.row.setBackfillId(backfill.getId());
+    backfill.setActive(backfill.getActive() + 1);
+  }
+
+  void runEnded(Run run) {
+    step.dag.getBackfills().stream()
+        .filter(backfill -> backfill.getId().equals(run.row.getBackfillId()))
+        .findFirst()
+        .ifPresent(
+            backfill -> {
+              backfill.setActive(backfill.getActive() - 1);
+              backfill.setFinished(backfill.getFinished() + 1);
+              backfill.setFailed(backfill.getFailed() + (run.is(RunState.SUCCESS) ? 0 : 1));
+            });
+    run.row.setBackfillId(null);
+  }
+
+  Answer cancelAll() {
+    int count = step.dag.getBackfills().size();
+    List<Run> runs =
+        step.runs
+            .unfinished(Keys.SLOT_CHAIN)
+            .filter(run -> run.row.getBackfillId() != null && run.row.getVerdict() == null)
+            .toList();
+    if (count == 0 && runs.isEmpty()) {
+      return Answer.unchanged(step.dagId + " has no backfill under way");
+    }
+    dropAll();
+    runs.forEach(run -> step.lifecycle.stop(run, RunState.CANCELLED, Cause.OPERATOR));
+    return Answer.applied(
+            "cancelled "
+                + Spelling.count(count, "backfill")
+                + " and "
+                + Spelling.count(runs.size(), "run"))
+        .with(runs.stream().map(Run::id).toList());
+  }
+
+  void dropAll() {
+    List.copyOf(step.dag.getBackfills()).forEach(this::drop);
+  }
+
+  /** Its last figures are published first, for whoever is following it. */
+  private void drop(Backfill backfill) {
+    step.explanations.publishDag();
+    step.dag.getBackfills().remove(backfill);
+    step.explanations.publishDag();
+  }
+
+  private Stream<Instant> slotsLeft(Backfill backfill) {
+    Version version = step.versions.current();
+    return Stream.iterate(
+            version.slotAfter(backfill.getAfter()),
+            slot -> slot.isPresent() && !slot.get().isAfter(backfill.getTo()),
+            slot -> slot.flatMap(version::slotAfter))
+        .map(Optional::orElseThrow);
+  }
+
+  private Optional<String> describeWork(Backfill backfill, Instant slot) {
+    Run run = step.runs.ofSlot(slot).orElse(null);
+    if (run == null) {
+      return Optional.of("run " + slot);
+    }
+    boolean wanted =
+        backfill.getReprocess() == Reprocess.ALL
+            || (backfill.getReprocess() == Reprocess.FAILED && !run.is(RunState.SUCCESS));
+    return run.hasEnded() && wanted ? Optional.of("rerun " + slot) : Optional.empty();
+  }
+}

@@ -1,0 +1,191 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.events.Callback;
+import dev.belfry.events.CallbackFinished;
+import dev.belfry.events.CallbackOutcome;
+import dev.belfry.model.RetryPolicy;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.protocol.DeadLetter;
+import dev.belfry.protocol.Delivery;
+import dev.belfry.protocol.DeliveryOutcome;
+import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.state.CallbackRow;
+import dev.belfry.state.PointerRow;
+import dev.belfry.state.TimerKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What becomes of a callback after an attempt: one event for it, and a retry or a dead letter if it
+ * failed.
+ */
+final class CallbackRetries {
+  /** How long a success is remembered, to drop its duplicates. */
+  private static final Duration MEMORY = Duration.ofDays(7);
+
+  private final Step step;
+
+  CallbackRetries(Step step) {
+    this.step = step;
+  }
+
+  void report(DeliveryReport report) {
+    Delivery delivery = report.getDelivery();
+    if (step.dag.getSequence() == 0) {
+      return;
+    }
+    if (report.getOutcome() == DeliveryOutcome.LISTENER_FAILED) {
+      finished(report, CallbackOutcome.RETRYING, step.now.plusMillis(report.getWaitMs()));
+      return;
+    }
+    String id = delivery.getCallbackId();
+    CallbackRow row =
+        step.table.getOrAdd(
+            Keys.callback(id),
+            CallbackRow.class,
+            () -> new CallbackRow(0, 0, false, delivery, new HashMap<>()));
+    // A repeat of an attempt that failed can still succeed, and then there is no need for another.
+    boolean isNews =
+        delivery.getAttempt() > row.getFinishedAttempts()
+            || report.getOutcome() == DeliveryOutcome.SUCCESS;
+    if (row.getDelivery() == null || !isNews) {
+      return;
+    }
+    switch (report.getOutcome()) {
+      case SUCCESS -> {
+        revive(id, row);
+        row.setDelivery(null);
+        step.timers.set(timersOf(id, row), TimerKind.CALLBACK, step.now.plus(MEMORY));
+        finished(report, CallbackOutcome.SUCCESS, null);
+      }
+      case HANDED_OVER ->
+          step.timers.set(
+              timersOf(id, row), TimerKind.CALLBACK, step.now.plusMillis(report.getWaitMs()));
+      default -> failed(id, row, report);
+    }
+  }
+
+  private void failed(String id, CallbackRow row, DeliveryReport report) {
+    Callback callback = report.getDelivery().getCallback();
+    row.setFinishedAttempts(report.getDelivery().getAttempt());
+    int retry = row.getFinishedAttempts() - row.getForgivenAttempts();
+    if (retry <= callback.getRetries()) {
+      var policy =
+          new RetryPolicy(
+              callback.getRetries(),
+              Duration.ofMillis(callback.getRetryDelayMs()),
+              callback.getRetryBackoff(),
+              Duration.ofMillis(callback.getMaxRetryDelayMs()));
+      Instant due =
+          step.now.plusMillis(
+              Math.max(
+                  policy.delayBefore(retry).toMillis(),
+                  Math.min(report.getWaitMs(), callback.getMaxRetryDelayMs())));
+      step.timers.set(timersOf(id, row), TimerKind.CALLBACK, due);
+      finished(report, CallbackOutcome.RETRYING, due);
+    } else {
+      step.timers.cancel(timersOf(id, row), TimerKind.CALLBACK);
+      row.setDead(true);
+      step.table.put(Keys.DEAD_LETTERS + id, new PointerRow(id));
+      step.emit(
+          Wrappers.status(
+              step.dagId,
+              Keys.DEAD_LETTERS + id,
+              new DeadLetter(
+                  report.getDelivery(), requireNonNullElse(report.getError(), ""), step.now)));
+      finished(report, CallbackOutcome.DEAD, null);
+    }
+  }
+
+  void due(String id) {
+    CallbackRow row = requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class));
+    row.getTimers().clear();
+    if (row.getDelivery() == null) {
+      step.table.delete(Keys.callback(id));
+    } else {
+      sendAgain(row);
+    }
+  }
+
+  /** Retries one dead letter, or the DAG's first thousand, each with all its retries anew. */
+  Answer retryDead(@Nullable String only) {
+    List<String> ids =
+        only != null
+            ? Stream.ofNullable(step.table.get(Keys.DEAD_LETTERS + only, PointerRow.class))
+                .map(PointerRow::getTo)
+                .toList()
+            : step
+                .table
+                .under(Keys.DEAD_LETTERS, Answer.MOST_DETAILS, PointerRow.class)
+                .values()
+                .stream()
+                .map(PointerRow::getTo)
+                .toList();
+    for (String id : ids) {
+      CallbackRow row = requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class));
+      revive(id, row);
+      row.setForgivenAttempts(row.getFinishedAttempts());
+      sendAgain(row);
+    }
+    return ids.isEmpty()
+        ? Answer.unchanged(
+            step.dagId + " has no " + (only == null ? "dead letters" : "dead letter " + only))
+        : Answer.applied(
+                "sent "
+                    + Spelling.count(ids.size(), "dead letter")
+                    + " of "
+                    + step.dagId
+                    + " again")
+            .with(ids);
+  }
+
+  private void sendAgain(CallbackRow row) {
+    Delivery last = requireNonNull(row.getDelivery());
+    step.emit(
+        new Delivery(
+            last.getCallbackId(),
+            last.getEvent(),
+            last.getCallback(),
+            row.getFinishedAttempts() + 1));
+  }
+
+  private void revive(String id, CallbackRow row) {
+    if (row.getDead()) {
+      row.setDead(false);
+      step.table.delete(Keys.DEAD_LETTERS + id);
+      step.emit(Wrappers.status(step.dagId, Keys.DEAD_LETTERS + id, null));
+    }
+  }
+
+  private void finished(DeliveryReport report, CallbackOutcome outcome, @Nullable Instant retryAt) {
+    Delivery delivery = report.getDelivery();
+    Map<String, @Nullable Object> source = Json.readObject(delivery.getEvent());
+    var event = new CallbackFinished();
+    event.setCallbackId(delivery.getCallbackId());
+    event.setCallback(delivery.getCallback().getName());
+    event.setIndex(delivery.getCallback().getIndex());
+    event.setSourceEventId(String.valueOf(source.get("event_id")));
+    event.setSourceEventType(String.valueOf(source.get("type")));
+    event.setRunId(source.get("run_id") instanceof String runId ? runId : null);
+    event.setTaskId(source.get("task_id") instanceof String taskId ? taskId : null);
+    event.setAttempt(delivery.getAttempt());
+    event.setOutcome(outcome);
+    event.setError(report.getError());
+    event.setRetryAt(retryAt);
+    step.events.emit(event, List.of());
+  }
+
+  private static Timers.Owner timersOf(String id, CallbackRow row) {
+    return new Timers.Owner(row.getTimers(), "", id);
+  }
+}

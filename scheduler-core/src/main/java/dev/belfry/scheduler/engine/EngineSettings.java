@@ -1,0 +1,23 @@
+package dev.belfry.scheduler.engine;
+
+import dev.belfry.model.Plugins;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operator decides.
+ *
+ * @param workerTimeout how long an attempt may go without a heartbeat
+ * @param runRetention how long an ended run keeps its tasks
+ * @param consoleUrl where runs have their pages, if anywhere
+ * @param explains whether to publish what runs are waiting for
+ */
+public record EngineSettings(
+    Duration workerTimeout,
+    Duration runRetention,
+    @Nullable String consoleUrl,
+    boolean explains,
+    Plugins plugins) {
+  public static final Duration USUAL_WORKER_TIMEOUT = Duration.ofMinutes(5);
+  public static final Duration USUAL_RUN_RETENTION = Duration.ofDays(30);
+}

@@ -1,0 +1,17 @@
+package dev.belfry.scheduler.engine;
+
+import dev.belfry.protocol.WorkerId;
+import java.time.Instant;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Something that happens to one DAG or pool. */
+public sealed interface Input {
+  /** A publication, a command, a worker's report, or a message from another DAG or a pool. */
+  record Message(SpecificRecord body, Instant sentAt) implements Input {}
+
+  /** Every report written up to this time has been applied, so timers due by then may fire. */
+  record Wake(Instant upTo) implements Input {}
+
+  /** A worker has started, for the first time or again. */
+  record WorkerJoined(WorkerId worker) implements Input {}
+}

@@ -1,0 +1,10 @@
+package dev.belfry.scheduler.engine;
+
+import java.time.Instant;
+
+/**
+ * The time of a step.
+ *
+ * @param upSince when the scheduler last came back from being away
+ */
+public record Moment(Instant now, Instant upSince) {}

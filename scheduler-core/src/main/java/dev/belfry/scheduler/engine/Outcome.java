@@ -1,0 +1,27 @@
+package dev.belfry.scheduler.engine;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a step decided. A driver applies all of it or none.
+ *
+ * @param changes the rows to write, with null for those to delete
+ * @param outputs events and messages, in order
+ * @param wakeAt when the DAG next needs an {@link Input.Wake}
+ * @param busy whether it has running runs, and so cares about workers
+ * @param failure what made the engine give up on the input, for the log
+ */
+public record Outcome(
+    Map<String, byte @Nullable []> changes,
+    List<SpecificRecord> outputs,
+    @Nullable Instant wakeAt,
+    boolean busy,
+    @Nullable RuntimeException failure) {
+  Outcome after(RuntimeException cause) {
+    return new Outcome(changes, outputs, wakeAt, busy, cause);
+  }
+}

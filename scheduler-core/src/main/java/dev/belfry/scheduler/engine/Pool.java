@@ -1,0 +1,143 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandResult;
+import dev.belfry.commands.Verdict;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.protocol.PoolAnswer;
+import dev.belfry.protocol.PoolRelease;
+import dev.belfry.protocol.PoolRequest;
+import dev.belfry.protocol.PoolStatus;
+import dev.belfry.protocol.Ticket;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.state.PointerRow;
+import dev.belfry.state.PoolRow;
+import dev.belfry.state.PoolTicketRow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named limit on running tasks across DAGs. Its line is served oldest logical date first, then in
+ * order of arrival.
+ */
+final class Pool {
+  private static final int MOST_SLOTS = 1_000_000;
+  private static final int GRANTS_PER_STEP = 500;
+
+  private final Table table;
+  private final String owner;
+  private final Instant now;
+  private final PoolRow pool;
+  private final List<SpecificRecord> outputs = new ArrayList<>();
+
+  Pool(Table table, String owner, Instant now) {
+    this.table = table;
+    this.owner = owner;
+    this.now = now;
+    this.pool = table.getOrAdd(Keys.HEAD, PoolRow.class, PoolRow::new);
+  }
+
+  Outcome apply(Input input) {
+    SpecificRecord body = input instanceof Input.Message message ? message.body() : null;
+    if (body instanceof Command command) {
+      Answer answer = resize(command.getSlots());
+      CommandResult result = answer.toResult(command.getCommandId(), command.getDagId(), now);
+      if (command.getDryRun() || answer.verdict() == Verdict.REFUSED) {
+        return new Outcome(Map.of(), List.of(result), hasWork() ? now : null, false, null);
+      }
+      outputs.add(result);
+    } else if (body instanceof PoolRelease release) {
+      release(release.getTicket());
+    }
+    PoolTicketRow asking = body instanceof PoolRequest request ? join(request) : null;
+    grant();
+    if (asking != null && asking.getPlace() != null) {
+      answer(asking.getTicket(), false);
+    }
+    outputs.add(
+        Wrappers.status(
+            owner, "", new PoolStatus(pool.getSlots(), pool.getUsed(), pool.getWaiting())));
+    return new Outcome(table.changes(), outputs, hasWork() ? now : null, false, null);
+  }
+
+  private Answer resize(@Nullable Integer slots) {
+    String name = owner.substring(Engine.POOL_PREFIX.length());
+    if (slots == null || slots < 0 || slots > MOST_SLOTS) {
+      return Answer.refused("expected slots from 0 to " + MOST_SLOTS + ", but found " + slots);
+    }
+    if (slots.equals(pool.getSlots())) {
+      return Answer.unchanged("the pool " + name + " already has " + Spelling.count(slots, "slot"));
+    }
+    boolean wasUnset = pool.getSlots() == null;
+    pool.setSlots(slots);
+    if (wasUnset) {
+      table
+          .under(Keys.LINE, GRANTS_PER_STEP, PointerRow.class)
+          .values()
+          .forEach(next -> answer(ticketAt(next).getTicket(), false));
+    }
+    return Answer.applied("the pool " + name + " has " + Spelling.count(slots, "slot"));
+  }
+
+  private PoolTicketRow join(PoolRequest request) {
+    pool.setCounter(pool.getCounter() + 1);
+    pool.setWaiting(pool.getWaiting() + 1);
+    String place =
+        Keys.byDate(Keys.LINE, request.getLogicalDate(), Keys.sortable(pool.getCounter()));
+    var row = new PoolTicketRow(request.getTicket(), place);
+    table.insert(place, new PointerRow(Keys.ticket(request.getTicket())));
+    table.insert(Keys.ticket(request.getTicket()), row);
+    return row;
+  }
+
+  private void release(Ticket ticket) {
+    PoolTicketRow row = table.get(Keys.ticket(ticket), PoolTicketRow.class);
+    if (row != null) {
+      table.delete(Keys.ticket(ticket));
+      if (row.getPlace() == null) {
+        pool.setUsed(pool.getUsed() - 1);
+      } else {
+        leaveLine(row);
+      }
+    }
+  }
+
+  private void grant() {
+    if (hasWork()) {
+      int free = requireNonNull(pool.getSlots()) - pool.getUsed();
+      for (PointerRow next :
+          table.under(Keys.LINE, Math.min(free, GRANTS_PER_STEP), PointerRow.class).values()) {
+        leaveLine(ticketAt(next));
+        pool.setUsed(pool.getUsed() + 1);
+        answer(ticketAt(next).getTicket(), true);
+      }
+    }
+  }
+
+  private boolean hasWork() {
+    return pool.getWaiting() > 0 && pool.getUsed() < requireNonNullElse(pool.getSlots(), 0);
+  }
+
+  private void leaveLine(PoolTicketRow row) {
+    table.delete(requireNonNull(row.getPlace()));
+    row.setPlace(null);
+    pool.setWaiting(pool.getWaiting() - 1);
+  }
+
+  private PoolTicketRow ticketAt(PointerRow place) {
+    return requireNonNull(table.get(place.getTo(), PoolTicketRow.class));
+  }
+
+  private void answer(Ticket ticket, boolean granted) {
+    outputs.add(
+        Wrappers.envelope(
+            ticket.getDagId(), now, new PoolAnswer(ticket, granted, pool.getSlots())));
+  }
+}

@@ -1,0 +1,249 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.events.RunState;
+import dev.belfry.model.Job;
+import dev.belfry.protocol.Wait;
+import dev.belfry.protocol.WatchAnswer;
+import dev.belfry.protocol.WatchState;
+import dev.belfry.schemas.AvroJson;
+import dev.belfry.state.Condition;
+import dev.belfry.state.TaskRow;
+import dev.belfry.state.TimerKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts waits into words, each with the command that would release it. */
+record Reasons(Step step) {
+  private static final int MOST_TASKS = 50;
+  private static final int MOST_NAMED_UPSTREAM = 5;
+
+  List<Wait> ofDag() {
+    String resume = "belfry resume " + step.dagId;
+    if (step.dag.getFault() != null) {
+      return List.of(
+          new Wait(null, "the scheduler paused it, because " + step.dag.getFault(), resume, true));
+    }
+    if (step.dag.getPaused()) {
+      return List.of(new Wait(null, "it is paused", resume, false));
+    }
+    if (step.dag.getSlots().getWaitingForRoom()) {
+      return List.of(
+          new Wait(
+              null,
+              "a slot has been due since "
+                  + step.dag.getSlots().getNextDue()
+                  + ", and "
+                  + placesAreTaken(),
+              null,
+              false));
+    }
+    List<String> missing = step.followers.missing();
+    return missing.isEmpty()
+        ? List.of()
+        : List.of(
+            new Wait(
+                null,
+                "its next run follows a new success of " + String.join(", ", missing),
+                null,
+                false));
+  }
+
+  List<Wait> of(Run run) {
+    if (run.row.getParked()) {
+      return step.previousRuns.of(run).stream()
+          .map(
+              previous ->
+                  new Wait(
+                      null,
+                      "its previous run "
+                          + previous.id()
+                          + " is "
+                          + AvroJson.word(previous.row.getState()),
+                      previous.hasEnded() ? repair(previous) : null,
+                      previous.hasEnded()))
+          .toList();
+    }
+    if (run.is(RunState.QUEUED)) {
+      return List.of(new Wait(null, placesAreTaken(), null, false));
+    }
+    List<Wait> waits = new ArrayList<>();
+    if (step.admission.hasGivenWay(run)) {
+      waits.add(
+          new Wait(null, "it gave its place to another run, and " + placesAreTaken(), null, false));
+    }
+    BitSet unusual =
+        run.union(
+            List.of(
+                TaskSet.HELD_BY_PAST,
+                TaskSet.GATED,
+                TaskSet.WATCHING,
+                TaskSet.IN_POOL_LINE,
+                TaskSet.BEGUN));
+    BitSet others = run.unfinished();
+    others.andNot(unusual);
+    IntStream.concat(unusual.stream(), others.stream())
+        .limit(MOST_TASKS)
+        .sorted()
+        .forEach(index -> waits.addAll(of(run.task(index))));
+    return waits;
+  }
+
+  private List<Wait> of(TaskRun task) {
+    TaskRow row = task.peek();
+    if (task.isIn(TaskSet.IN_POOL_LINE)) {
+      return List.of(pool(task, row.getPoolSlots()));
+    }
+    if (task.isIn(TaskSet.READY)) {
+      return List.of(ready(task));
+    }
+    return switch (row.getState()) {
+      case RUNNING ->
+          List.of(
+              passing(
+                  task,
+                  "it has been running on "
+                      + requireNonNull(row.getWorker()).getName()
+                      + " since "
+                      + row.getStartDate()));
+      case UP_FOR_RETRY ->
+          List.of(
+              passing(
+                  task,
+                  "attempt "
+                      + (row.getAttempt() + 1)
+                      + " is due at "
+                      + row.getTimers().get(TimerKind.RETRY.name())
+                      + "; the last one ended with: "
+                      + row.getError()));
+      case QUEUED -> List.of(queued(task, row.getOffers()));
+      default -> pending(task);
+    };
+  }
+
+  private List<Wait> pending(TaskRun task) {
+    List<Wait> waits = new ArrayList<>();
+    if (task.isIn(TaskSet.HELD_BY_PAST)) {
+      past(task, task).ifPresent(waits::add);
+    }
+    if (task.isIn(TaskSet.GATED)) {
+      waits.add(passing(task, "it is a setup, and a task behind it would still have to wait"));
+      task.run().graph().bracketsFrom(task.index()).stream()
+          .flatMap(bracket -> task.run().tasks(bracket.between()).stream())
+          .flatMap(behind -> past(task, behind).stream())
+          .findFirst()
+          .ifPresent(waits::add);
+    }
+    for (Condition condition : task.peek().getConditions()) {
+      WatchAnswer answer = condition.getAnswer();
+      if (answer != null && !Waits.isMet(condition)) {
+        waits.add(
+            new Wait(
+                task.id(),
+                answer.getReason(),
+                answer.getRemedy(),
+                answer.getState() == WatchState.FAILED || answer.getRemedy() != null));
+      }
+    }
+    String upstream =
+        Arrays.stream(task.run().graph().upstream(task.index()))
+            .mapToObj(task.run()::task)
+            .filter(above -> !above.hasEnded())
+            .limit(MOST_NAMED_UPSTREAM)
+            .map(TaskRun::id)
+            .collect(joining(", "));
+    if (waits.isEmpty()) {
+      waits.add(
+          passing(
+              task, upstream.isEmpty() ? "it is about to start" : "it comes after " + upstream));
+    }
+    return waits;
+  }
+
+  private Optional<Wait> past(TaskRun held, TaskRun task) {
+    return step.previousRuns
+        .blocker(task)
+        .map(
+            blocker -> {
+              Optional<TaskRun> earlier = blocker.run().task(blocker.taskId());
+              boolean ended = earlier.map(TaskRun::hasEnded).orElse(true);
+              String state =
+                  earlier
+                      .filter(TaskRun::hasEnded)
+                      .map(found -> "is " + AvroJson.word(found.state()))
+                      .orElse(ended ? "did not succeed" : "has not ended");
+              return new Wait(
+                  held.id(),
+                  blocker.taskId() + " " + state + " in the previous run " + blocker.run().id(),
+                  ended ? repair(blocker.run()) : null,
+                  ended);
+            });
+  }
+
+  private Wait ready(TaskRun task) {
+    Run run = task.run();
+    if (step.admission.hasGivenWay(run)) {
+      return passing(task, "it is ready, but its run has given up its place");
+    }
+    if (!step.flow.hasRoom(run)) {
+      return passing(
+          task,
+          "it is ready, but the run has its max_active_tasks of "
+              + run.version().dag.concurrency().maxActiveTasks()
+              + " under way");
+    }
+    return passing(
+        task,
+        run.set(TaskSet.STOPPING).isEmpty()
+            ? "it is behind other tasks of the pool " + task.spec().pool()
+            : "an earlier attempt is still being stopped");
+  }
+
+  private static Wait queued(TaskRun task, int offers) {
+    String queue = task.spec().job().queue();
+    String remedy =
+        "belfry task-worker" + (queue.equals(Job.DEFAULT_QUEUE) ? "" : " --queue " + queue);
+    return offers == 0
+        ? new Wait(task.id(), "no worker has ever served the queue " + queue, remedy, true)
+        : new Wait(
+            task.id(),
+            "no worker of the queue " + queue + " has taken it yet; they are all busy or gone",
+            remedy,
+            offers > 1);
+  }
+
+  private static Wait pool(TaskRun task, @Nullable Integer slots) {
+    String pool = task.spec().pool();
+    return new Wait(
+        task.id(),
+        slots == null
+            ? "nobody has set the pool " + pool + ", so it has no slots yet"
+            : "the pool " + pool + " has no free slot",
+        "belfry pool " + pool + " " + (requireNonNullElse(slots, 0) + 1),
+        slots == null || slots == 0);
+  }
+
+  private String placesAreTaken() {
+    return "the DAG has its max_active_runs of "
+        + step.versions.current().dag.concurrency().maxActiveRuns()
+        + " under way";
+  }
+
+  private String repair(Run run) {
+    return run.row.getShrunk()
+        ? "belfry mark " + step.dagId + " " + run.id() + " success"
+        : "belfry clear " + step.dagId + " " + run.id();
+  }
+
+  private static Wait passing(TaskRun task, String reason) {
+    return new Wait(task.id(), reason, null, false);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.events.RunState;
+import dev.belfry.model.TaskGraph;
+import dev.belfry.state.RunInputsRow;
+import dev.belfry.state.RunRow;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A run during a step: its header, and its tasks as they are asked for. */
+final class Run {
+  final RunRow row;
+
+  private final Step step;
+  private final Map<TaskSet, BitSet> sets = new EnumMap<>(TaskSet.class);
+
+  Run(Step step, RunRow row) {
+    this.step = step;
+    this.row = row;
+  }
+
+  String key() {
+    return row.getKey();
+  }
+
+  String id() {
+    return row.getRunId();
+  }
+
+  boolean is(RunState state) {
+    return row.getState() == state;
+  }
+
+  boolean hasEnded() {
+    return !is(RunState.QUEUED) && !is(RunState.RUNNING);
+  }
+
+  /** Not to be asked of a run that has shrunk. */
+  Version version() {
+    return step.versions.get(row.getVersion());
+  }
+
+  TaskGraph graph() {
+    return version().graph;
+  }
+
+  Timers.Owner timers() {
+    return new Timers.Owner(row.getTimers(), key(), "");
+  }
+
+  Instant startDate() {
+    return requireNonNull(row.getStartDate());
+  }
+
+  RunInputsRow inputs() {
+    return row.getHasInputs()
+        ? requireNonNull(step.table.get(Keys.inputs(key()), RunInputsRow.class))
+        : new RunInputsRow("{}", Map.of());
+  }
+
+  TaskRun task(int index) {
+    return new TaskRun(step.table, this, index);
+  }
+
+  Optional<TaskRun> task(String id) {
+    int index = row.getShrunk() ? -1 : graph().indexOf(id);
+    return index < 0 ? Optional.empty() : Optional.of(task(index));
+  }
+
+  /** A snapshot, so the set may change meanwhile. */
+  List<TaskRun> tasks(BitSet indexes) {
+    return indexes.stream().mapToObj(this::task).toList();
+  }
+
+  /** The live set. */
+  BitSet set(TaskSet name) {
+    return sets.computeIfAbsent(
+        name,
+        unread -> {
+          ByteBuffer bits = row.getTaskSets().get(name.name());
+          return bits == null ? new BitSet() : BitSet.valueOf(bits);
+        });
+  }
+
+  BitSet union(List<TaskSet> names) {
+    var all = new BitSet();
+    names.forEach(name -> all.or(set(name)));
+    return all;
+  }
+
+  BitSet unfinished() {
+    BitSet unfinished = union(TaskSet.ENDINGS);
+    unfinished.flip(0, graph().size());
+    return unfinished;
+  }
+
+  BitSet unsuccessful() {
+    return union(List.of(TaskSet.FAILED, TaskSet.UPSTREAM_FAILED));
+  }
+
+  void forgetSets() {
+    sets.clear();
+    row.getTaskSets().clear();
+  }
+
+  void saveSets() {
+    Map<String, ByteBuffer> stored = new TreeMap<>(row.getTaskSets());
+    sets.forEach(
+        (name, bits) ->
+            stored.compute(
+                name.name(),
+                (key, old) -> bits.isEmpty() ? null : ByteBuffer.wrap(bits.toByteArray())));
+    row.setTaskSets(stored);
+  }
+
+  static byte[] bytesOf(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,182 @@
+package dev.belfry.scheduler.engine;
+
+import dev.belfry.events.RunState;
+import dev.belfry.events.TaskState;
+import dev.belfry.model.TaskGraph;
+import dev.belfry.model.TriggerRule;
+import dev.belfry.state.TimerKind;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Decides which of a run's tasks go next: by trigger rule, by order between runs, and within the
+ * run's limit.
+ */
+final class TaskFlow {
+  private final Step step;
+
+  TaskFlow(Step step) {
+    this.step = step;
+  }
+
+  void advance(Run run) {
+    if (!run.is(RunState.RUNNING)) {
+      return;
+    }
+    BitSet unreviewed = run.set(TaskSet.UNREVIEWED);
+    do {
+      for (int index = unreviewed.nextSetBit(0);
+          index >= 0 && step.hasBudget();
+          index = unreviewed.nextSetBit(0)) {
+        unreviewed.clear(index);
+        review(run.task(index));
+      }
+      dispatch(run);
+    } while (!unreviewed.isEmpty() && step.hasBudget());
+    if (!step.hasBudget()) {
+      step.timers.setNoLaterThan(run.timers(), TimerKind.CONTINUE, step.now);
+    }
+  }
+
+  void retry(TaskRun task) {
+    task.addTo(TaskSet.READY);
+    step.touch(task.run());
+  }
+
+  /** Whether a teardown's setup was started. */
+  boolean hasWorkToUndo(TaskRun teardown) {
+    return teardown.peek().getOwed()
+        || teardown
+                .run()
+                .task(teardown.run().graph().bracketOf(teardown.index()).setup())
+                .peek()
+                .getFirstStart()
+            != null;
+  }
+
+  private void review(TaskRun task) {
+    if (task.hasEnded()
+        || task.isIn(TaskSet.BEGUN)
+        || task.isIn(TaskSet.ACTIVE)
+        || task.isIn(TaskSet.IN_POOL_LINE)) {
+      return;
+    }
+    List.of(TaskSet.READY, TaskSet.HELD_BY_PAST, TaskSet.GATED).forEach(task::removeFrom);
+    switch (decide(task)) {
+      case WAIT -> {}
+      case SKIP -> step.tasks.conclude(task, TaskState.SKIPPED);
+      case UPSTREAM_FAILED -> step.tasks.conclude(task, TaskState.UPSTREAM_FAILED);
+      case RUN -> {
+        if (task.isTeardown() && !hasWorkToUndo(task)) {
+          step.tasks.conclude(task, TaskState.SKIPPED);
+        } else if (conditionsHold(task)) {
+          task.addTo(TaskSet.READY);
+        }
+      }
+    }
+  }
+
+  private static TriggerRule.Decision decide(TaskRun task) {
+    Run run = task.run();
+    BitSet succeeded = run.set(TaskSet.SUCCEEDED);
+    BitSet skipped = run.set(TaskSet.SKIPPED);
+    BitSet failed = run.set(TaskSet.FAILED);
+    BitSet upstreamFailed = run.set(TaskSet.UPSTREAM_FAILED);
+    Set<TriggerRule.Ending> seen = EnumSet.noneOf(TriggerRule.Ending.class);
+    int unfinished = 0;
+    for (int above : run.graph().upstream(task.index())) {
+      if (succeeded.get(above)) {
+        seen.add(TriggerRule.Ending.SUCCESS);
+      } else if (skipped.get(above)) {
+        seen.add(TriggerRule.Ending.SKIPPED);
+      } else if (failed.get(above)) {
+        seen.add(TriggerRule.Ending.FAILED);
+      } else if (upstreamFailed.get(above)) {
+        seen.add(TriggerRule.Ending.UPSTREAM_FAILED);
+      } else {
+        unfinished++;
+      }
+    }
+    return task.spec().rule().decide(seen, unfinished);
+  }
+
+  /**
+   * A setup also waits for whatever would hold a task behind it, so that nothing is left running
+   * idle.
+   */
+  private boolean conditionsHold(TaskRun task) {
+    if (task.isIn(TaskSet.BEGUN)) {
+      return true;
+    }
+    boolean own = conditionsHold(task, task);
+    for (TaskGraph.Bracket bracket : task.run().graph().bracketsFrom(task.index())) {
+      for (TaskRun behind : task.run().tasks(bracket.between())) {
+        if (!behind.hasEnded() && !behind.isIn(TaskSet.BEGUN) && !conditionsHold(behind, task)) {
+          task.addTo(TaskSet.GATED);
+        }
+      }
+    }
+    return own && !task.isIn(TaskSet.GATED);
+  }
+
+  private boolean conditionsHold(TaskRun task, TaskRun held) {
+    if (task.isIn(TaskSet.RELEASED)) {
+      return true;
+    }
+    boolean past = step.previousRuns.blocker(task).isEmpty();
+    if (!past) {
+      held.addTo(TaskSet.HELD_BY_PAST);
+    }
+    return step.waits.areMet(task) && past;
+  }
+
+  private void dispatch(Run run) {
+    var candidates = (BitSet) run.set(TaskSet.READY).clone();
+    for (int index = candidates.nextSetBit(0);
+        index >= 0 && hasRoom(run) && step.hasBudget();
+        index = candidates.nextSetBit(index + 1)) {
+      TaskRun task = run.task(index);
+      String pool = task.spec().pool();
+      if (pool != null && step.poolTickets.hasEnoughInLine(run, pool)) {
+        candidates.andNot(run.version().tasksOfPool(pool));
+      } else if (mayStart(task)) {
+        task.removeFrom(TaskSet.READY);
+        if (pool == null) {
+          step.attempts.offer(task);
+        } else {
+          step.poolTickets.request(task, pool);
+        }
+      }
+    }
+  }
+
+  boolean hasRoom(Run run) {
+    return run.set(TaskSet.ACTIVE).cardinality() < run.version().dag.concurrency().maxActiveTasks();
+  }
+
+  /** The last check before a start. A task whose conditions no longer hold stops being ready. */
+  boolean mayStart(TaskRun task) {
+    Run run = task.run();
+    if (task.isIn(TaskSet.STOPPING)
+        || (task.isTeardown() ? isAboveStopping(task) : step.admission.hasGivenWay(run))) {
+      return false;
+    }
+    boolean holds = conditionsHold(task);
+    if (!holds) {
+      task.removeFrom(TaskSet.READY);
+    }
+    return holds;
+  }
+
+  /**
+   * A teardown lets the work before it finish stopping, which also brings in the outputs of a
+   * stopped setup.
+   */
+  private static boolean isAboveStopping(TaskRun teardown) {
+    BitSet stopping = teardown.run().set(TaskSet.STOPPING);
+    return !stopping.isEmpty()
+        && stopping.intersects(teardown.run().graph().ancestors(teardown.index()));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.model.text.Times;
+import dev.belfry.state.TimerKind;
+import dev.belfry.state.TimerRow;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DAG's durable timers. Each is a row, ordered by due time; its owner keeps the due time too, to
+ * cancel it.
+ */
+final class Timers {
+  private static final int MOST_PER_WAKE = 200;
+
+  /** A row that has timers, at most one of each kind. */
+  record Owner(Map<String, Instant> dueTimes, String runKey, String subject) {
+    @Nullable Instant due(TimerKind kind) {
+      return dueTimes.get(kind.name());
+    }
+  }
+
+  private final Step step;
+
+  Timers(Step step) {
+    this.step = step;
+  }
+
+  Owner ofDag() {
+    return new Owner(step.dag.getTimers(), "", "");
+  }
+
+  void set(Owner owner, TimerKind kind, Instant due) {
+    cancel(owner, kind);
+    owner.dueTimes().put(kind.name(), due);
+    add(new TimerRow(kind, due, owner.runKey(), owner.subject()));
+  }
+
+  void setNoLaterThan(Owner owner, TimerKind kind, Instant due) {
+    Instant present = owner.due(kind);
+    if (present == null || due.isBefore(present)) {
+      set(owner, kind, due);
+    }
+  }
+
+  /** A timer that nobody will cancel. */
+  void once(TimerKind kind, Instant due, String subject) {
+    add(new TimerRow(kind, due, "", subject));
+  }
+
+  /** Returns when it would have fired, or null if it was not set. */
+  @Nullable Instant cancel(Owner owner, TimerKind kind) {
+    Instant due = owner.dueTimes().remove(kind.name());
+    if (due != null) {
+      step.table.delete(keyOf(new TimerRow(kind, due, owner.runKey(), owner.subject())));
+    }
+    return due;
+  }
+
+  void cancelAll(Owner owner) {
+    List.copyOf(owner.dueTimes().keySet()).forEach(kind -> cancel(owner, TimerKind.valueOf(kind)));
+  }
+
+  /** Fires the timers that are due as the call begins, after running {@code first}. */
+  void fireDue(Instant upTo, Runnable first, Consumer<TimerRow> action) {
+    Instant earliest = step.dag.getTimersDue();
+    if (earliest == null || earliest.isAfter(upTo)) {
+      first.run();
+      return;
+    }
+    String from = Keys.TIMERS + Keys.sortable(earliest);
+    NavigableMap<String, TimerRow> due =
+        step.table.range(
+            from,
+            Keys.TIMERS + Keys.sortable(upTo.plusMillis(1)),
+            false,
+            MOST_PER_WAKE,
+            TimerRow.class);
+    step.dag.setTimersDue(null);
+    first.run();
+    for (Map.Entry<String, TimerRow> timer : due.entrySet()) {
+      // An earlier timer may have cancelled this one.
+      if (step.hasBudget() && step.table.get(timer.getKey(), TimerRow.class) != null) {
+        step.table.delete(timer.getKey());
+        dueTimesOf(timer.getValue()).remove(timer.getValue().getKind().name());
+        action.accept(timer.getValue());
+      }
+    }
+    step.table
+        .first(from, Keys.endOf(Keys.TIMERS), TimerRow.class)
+        .ifPresent(next -> expect(next.getDue()));
+  }
+
+  private Map<String, Instant> dueTimesOf(TimerRow timer) {
+    if (timer.getRunKey().isEmpty()) {
+      return timer.getSubject().isEmpty() ? step.dag.getTimers() : new HashMap<>();
+    }
+    Run run = step.runs.get(timer.getRunKey());
+    return timer.getSubject().isEmpty()
+        ? run.row.getTimers()
+        : run.task(timer.getSubject()).map(task -> task.row().getTimers()).orElseGet(HashMap::new);
+  }
+
+  private void add(TimerRow timer) {
+    step.table.insert(keyOf(timer), timer);
+    expect(timer.getDue());
+  }
+
+  private void expect(Instant due) {
+    step.dag.setTimersDue(Times.earlier(due, requireNonNullElse(step.dag.getTimersDue(), due)));
+  }
+
+  /** At one instant timers fire by the name of their kind, which puts misses before a timeout. */
+  private static String keyOf(TimerRow timer) {
+    return Keys.byDate(
+        Keys.TIMERS,
+        timer.getDue(),
+        timer.getKind() + "/" + timer.getRunKey() + "/" + timer.getSubject());
+  }
+}

@@ -1,0 +1,49 @@
+package dev.belfry.scheduler.simulation;
+
+import dev.belfry.scheduler.engine.Outcome;
+import dev.belfry.scheduler.engine.RowCodec;
+import dev.belfry.scheduler.engine.Rows;
+import dev.belfry.schemas.AvroBinary;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in memory, as the same bytes that a cluster stores, but without schema ids. */
+public final class MemoryRows implements Rows {
+  public static final RowCodec CODEC =
+      new RowCodec() {
+        @Override
+        public byte[] encode(SpecificRecord row) {
+          return AvroBinary.encode(row);
+        }
+
+        @Override
+        public <T extends SpecificRecord> T decode(Class<T> type, byte[] bytes) {
+          return AvroBinary.decode(type, AvroBinary.schemaOf(type), bytes, 0);
+        }
+      };
+
+  private final NavigableMap<String, byte[]> rows = new TreeMap<>();
+
+  @Override
+  public byte @Nullable [] get(String key) {
+    return rows.get(key);
+  }
+
+  @Override
+  public void scan(String from, String to, boolean backwards, BiPredicate<String, byte[]> visitor) {
+    NavigableMap<String, byte[]> range = rows.subMap(from, true, to, false);
+    for (Map.Entry<String, byte[]> row : (backwards ? range.descendingMap() : range).entrySet()) {
+      if (!visitor.test(row.getKey(), row.getValue())) {
+        return;
+      }
+    }
+  }
+
+  public void apply(Outcome outcome) {
+    outcome.changes().forEach((key, bytes) -> rows.compute(key, (same, old) -> bytes));
+  }
+}

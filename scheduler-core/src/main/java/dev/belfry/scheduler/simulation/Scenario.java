@@ -1,0 +1,62 @@
+package dev.belfry.scheduler.simulation;
+
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.Grant;
+import dev.belfry.schemas.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to simulate.
+ *
+ * @param until included
+ * @param steps in the order of their times, beginning with the first publications
+ */
+public record Scenario(
+    Instant from,
+    Instant until,
+    List<Step> steps,
+    List<Rule> rules,
+    List<Expectation> expectations) {
+  /** Something that a person does, or that befalls the scheduler. */
+  public sealed interface Step {
+    Instant at();
+  }
+
+  public record Send(Instant at, String owner, SpecificRecord body) implements Step {}
+
+  public record Outage(Instant at, Instant end) implements Step {}
+
+  /** How the attempts that match go. Null matches anything. */
+  public record Rule(
+      @Nullable String dagId,
+      @Nullable String taskId,
+      @Nullable String runId,
+      @Nullable Instant logicalDate,
+      @Nullable Integer attempt,
+      Duration takes,
+      AttemptOutcome outcome) {
+    public static final Rule USUAL =
+        new Rule(null, null, null, null, null, Duration.ofSeconds(1), AttemptOutcome.SUCCESS);
+
+    boolean matches(Grant grant) {
+      AttemptId id = grant.getAttempt();
+      return fits(dagId, id.getDagId())
+          && fits(taskId, id.getTaskId())
+          && fits(runId, id.getRunId())
+          && fits(attempt, id.getAttempt())
+          && (logicalDate == null
+              || logicalDate
+                  .toString()
+                  .equals(Json.readObject(grant.getContext()).get("logical_date")));
+    }
+
+    private static boolean fits(@Nullable Object wanted, Object actual) {
+      return wanted == null || wanted.equals(actual);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.belfry.scheduler.streams;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.protocol.Marker;
+import dev.belfry.scheduler.engine.Moment;
+import dev.belfry.schemas.Wrappers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time up to which a partition has read all its reports, and so may fire timers. It sends a
+ * marker through its own reports and reads it back. After a start or a gap it first sends a probe
+ * through the intake, behind the commands that waited meanwhile.
+ */
+final class Horizon {
+  /** Workers that could not reach Kafka need a moment to write what they have been holding. */
+  private static final Duration SETTLING = Duration.ofSeconds(3);
+
+  /** A marker cannot be lost, but the partition's timers must not rest on that. */
+  private static final Duration RESEND = Duration.ofMinutes(2);
+
+  private final int partition;
+  private final BooleanSupplier hasRunningWork;
+  private final LongSupplier gaps;
+  private final Consumer<SpecificRecord> send;
+
+  private long gapsSeen;
+  private boolean probed;
+  private Instant quietUntil = Instant.MIN;
+  private @Nullable Instant upSince;
+  private @Nullable Marker outstanding;
+  private Instant readUpTo = Instant.MIN;
+
+  /**
+   * @param send takes a probe as a {@link Marker}, and a marker as a {@link Report}
+   */
+  Horizon(
+      int partition,
+      Instant now,
+      BooleanSupplier hasRunningWork,
+      LongSupplier gaps,
+      Consumer<SpecificRecord> send) {
+    this.partition = partition;
+    this.hasRunningWork = hasRunningWork;
+    this.gaps = gaps;
+    this.send = send;
+    recover(now);
+  }
+
+  /** Sends a marker if a wake has fallen due beyond the horizon, and returns the horizon. */
+  Instant advance(Instant now, UnaryOperator<Instant> firstWakeAfter) {
+    noticeGap(now);
+    if (!nextAction(firstWakeAfter.apply(readUpTo)).isAfter(now)) {
+      outstanding = new Marker(partition, UUID.randomUUID().toString(), now);
+      send.accept(probed ? Wrappers.report(outstanding) : outstanding);
+    }
+    return readUpTo;
+  }
+
+  /** When {@link #advance} next has something to do. */
+  Instant nextAction(Instant nextWake) {
+    if (outstanding != null) {
+      return outstanding.getSentAt().plus(RESEND);
+    }
+    return upSince == null ? quietUntil : nextWake;
+  }
+
+  void readBack(Marker marker, Instant now) {
+    noticeGap(now);
+    if (Objects.equals(marker, outstanding)) {
+      outstanding = null;
+      if (probed) {
+        readUpTo = marker.getSentAt();
+        upSince = requireNonNullElse(upSince, readUpTo);
+      }
+      probed = true;
+    }
+  }
+
+  Moment moment(Instant now) {
+    return new Moment(now, requireNonNullElse(upSince, now));
+  }
+
+  private void noticeGap(Instant now) {
+    if (gaps.getAsLong() != gapsSeen) {
+      recover(now);
+    }
+  }
+
+  private void recover(Instant now) {
+    gapsSeen = gaps.getAsLong();
+    probed = false;
+    upSince = null;
+    outstanding = null;
+    quietUntil = hasRunningWork.getAsBoolean() ? now.plus(SETTLING) : now;
+  }
+}

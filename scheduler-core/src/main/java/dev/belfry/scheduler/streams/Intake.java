@@ -1,0 +1,184 @@
+package dev.belfry.scheduler.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.commands.CommandResult;
+import dev.belfry.commands.Verdict;
+import dev.belfry.model.Limits;
+import dev.belfry.model.text.Field;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Problems;
+import dev.belfry.model.text.Scalars;
+import dev.belfry.model.text.YamlText;
+import dev.belfry.protocol.Marker;
+import dev.belfry.protocol.Publication;
+import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.schemas.registry.RegistryUnavailableException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes documents and commands to the partitions that own their DAGs. What cannot be passed on is
+ * refused visibly.
+ */
+final class Intake implements Processor<byte[], byte[], String, Outbound> {
+  static final String STORE = "intake";
+
+  /** Stands for the DAG in the rejection of a record that names none. */
+  private static final String UNNAMED = "_unnamed";
+
+  private final Cluster cluster;
+  private final Router router;
+  private @Nullable ProcessorContext<String, Outbound> context;
+
+  Intake(Cluster cluster, Router router) {
+    this.cluster = cluster;
+    this.router = router;
+  }
+
+  @Override
+  public void init(ProcessorContext<String, Outbound> context) {
+    this.context = context;
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    ProcessorContext<String, Outbound> context = requireNonNull(this.context);
+    RecordMetadata origin = context.recordMetadata().orElseThrow();
+    Pace.current().worked(context);
+    if (!new StoredRows(context.getStateStore(STORE)).advance(origin, record.timestamp())) {
+      return;
+    }
+    String key = record.key() == null ? "" : new String(record.key(), UTF_8);
+    Optional<Outbound> result =
+        RegistryUnavailableException.outwait(
+            () ->
+                switch (cluster.topicNamed(origin.topic())) {
+                  case DAGS -> Optional.of(document(key, record));
+                  case COMMANDS -> Optional.of(command(key, record));
+                  default -> probe(record);
+                });
+    result.ifPresent(outbound -> outbound.forward(context));
+  }
+
+  private Outbound document(String key, Record<byte[], byte[]> record) {
+    Header header = record.headers().lastHeader(Topic.COMMAND_ID_HEADER);
+    var publication =
+        new Publication(
+            null,
+            null,
+            header == null || header.value() == null
+                ? null
+                : shortened(new String(header.value(), UTF_8)));
+    try {
+      if (record.value() != null && record.value().length > Limits.DOCUMENT_BYTES) {
+        throw new InvalidValue(
+            "the document is over the limit of " + (Limits.DOCUMENT_BYTES >> 10) + " KB");
+      }
+      publication.setDocument(record.value() == null ? null : YamlText.decode(record.value()));
+    } catch (InvalidValue e) {
+      publication.setFault(e.getMessage());
+    }
+    String dagId = key;
+    if (!Scalars.isId(key)) {
+      dagId = statedId(publication.getDocument());
+      publication.setFault(
+          "expected the record's key to be its dag_id, but found "
+              + (key.isEmpty() ? "no key; with kcat, add -k" : "'" + shortened(key) + "'"));
+    }
+    return router.route(
+        dagId, Wrappers.envelope(dagId, Instant.ofEpochMilli(record.timestamp()), publication));
+  }
+
+  private static String statedId(@Nullable String document) {
+    return YamlText.parse(requireNonNullElse(document, ""), Limits.DOCUMENT_BYTES).stream()
+        .findFirst()
+        .map(YamlText.Document::root)
+        .flatMap(root -> Field.root("", root, new Problems()).get("dag_id").as(Scalars::id))
+        .orElse(UNNAMED);
+  }
+
+  private Outbound command(String key, Record<byte[], byte[]> record) {
+    String commandId = "";
+    String dagId = Scalars.isId(key) ? key : "";
+    try {
+      Command command = cluster.wire().decode(Command.class, record.headers(), record.value());
+      commandId = shortened(command.getCommandId());
+      dagId = Scalars.isId(command.getDagId()) ? command.getDagId() : dagId;
+      if (record.value().length > Limits.DOCUMENT_BYTES) {
+        throw new InvalidValue(
+            "the command is over the limit of " + (Limits.DOCUMENT_BYTES >> 10) + " KB");
+      }
+      String owner = ownerOf(command, key);
+      return router.route(
+          owner, Wrappers.envelope(owner, Instant.ofEpochMilli(record.timestamp()), command));
+    } catch (InvalidValue | SerializationException e) {
+      return router.route(
+          dagId,
+          new CommandResult(
+              commandId,
+              dagId,
+              Instant.now(),
+              Verdict.REFUSED,
+              shortened(BelfryException.describe(e)),
+              List.of(),
+              null));
+    }
+  }
+
+  private static String ownerOf(Command command, String key) {
+    Scalars.label(command.getCommandId());
+    if (command.getKind() == CommandKind.SET_POOL) {
+      return Engine.POOL_PREFIX + Scalars.id(requireNonNullElse(command.getPool(), ""));
+    }
+    if (!Scalars.id(command.getDagId()).equals(key)) {
+      throw new InvalidValue(
+          "expected the record's key to be the dag_id '"
+              + command.getDagId()
+              + "', but found '"
+              + key
+              + "'");
+    }
+    return key;
+  }
+
+  /**
+   * A probe goes back to its partition behind every document and command that was written before
+   * it.
+   */
+  private Optional<Outbound> probe(Record<byte[], byte[]> record) {
+    try {
+      return Optional.of(cluster.wire().decode(Marker.class, record.headers(), record.value()))
+          .filter(
+              probe ->
+                  router.hasPartition(probe.getPartition())
+                      && probe.getNonce().length() <= Limits.ID_LENGTH)
+          .map(
+              probe ->
+                  router.to(
+                      probe.getPartition(), "", Wrappers.envelope("", probe.getSentAt(), probe)));
+    } catch (SerializationException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static String shortened(String text) {
+    return org.apache.commons.lang3.StringUtils.abbreviate(text, 2 * Limits.ID_LENGTH);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.belfry.scheduler.streams;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rhythm of one stream thread. Streams commits and punctuates only between polls of a fixed
+ * length, which trades latency against idle CPU. Here a poll lasts until the next alarm, and a
+ * thread commits as soon as it has nothing left to read.
+ */
+final class Pace {
+  private static final ThreadLocal<Pace> CURRENT = ThreadLocal.withInitial(Pace::new);
+  private static final long LONGEST_POLL_MILLIS = 200;
+
+  /** A thread that was frozen or blocked for this long has been away. */
+  private static final long GAP_MILLIS = 5000;
+
+  private final Map<Alarm, Long> alarms = new HashMap<>();
+  private @Nullable ProcessorContext<?, ?> uncommitted;
+  private long lastSeen = System.currentTimeMillis();
+  private long gaps;
+
+  static Pace current() {
+    return CURRENT.get();
+  }
+
+  void worked(ProcessorContext<?, ?> context) {
+    uncommitted = context;
+    look();
+  }
+
+  void expect(Alarm alarm, long atMillis) {
+    alarms.put(alarm, atMillis);
+  }
+
+  void forget(Alarm alarm) {
+    alarms.remove(alarm);
+  }
+
+  /** How many times the thread has been away. */
+  long gaps() {
+    look();
+    return gaps;
+  }
+
+  <K, V> ConsumerRecords<K, V> poll(
+      Duration allowed, Function<Duration, ConsumerRecords<K, V>> poll) {
+    long now = look();
+    long untilAlarm =
+        alarms.values().stream().mapToLong(at -> at - now).min().orElse(LONGEST_POLL_MILLIS);
+    ConsumerRecords<K, V> records =
+        poll.apply(
+            Duration.ofMillis(
+                allowed.isZero() || uncommitted != null
+                    ? 0
+                    : Math.max(0, Math.min(untilAlarm, LONGEST_POLL_MILLIS))));
+    if (records.isEmpty() && uncommitted != null) {
+      uncommitted.commit();
+      uncommitted = null;
+    }
+    return records;
+  }
+
+  private long look() {
+    long now = System.currentTimeMillis();
+    gaps += now - lastSeen > GAP_MILLIS ? 1 : 0;
+    lastSeen = now;
+    return now;
+  }
+}

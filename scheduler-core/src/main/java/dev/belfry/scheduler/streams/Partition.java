@@ -1,0 +1,242 @@
+package dev.belfry.scheduler.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.model.text.Scalars;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.protocol.Envelope;
+import dev.belfry.protocol.Heartbeat;
+import dev.belfry.protocol.Marker;
+import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.Input;
+import dev.belfry.scheduler.engine.Outcome;
+import dev.belfry.scheduler.engine.RowCodec;
+import dev.belfry.scheduler.engine.Rows;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.schemas.registry.RegistryUnavailableException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The DAGs and pools of one partition. Their rows, timers and events commit together. */
+final class Partition {
+  private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
+  private static final String ORDER_KEY = StoredRows.OWN + "order";
+
+  /** Waking goes on for this long at a time, and then lets reports in. */
+  private static final Duration WAKE_SLICE = Duration.ofMillis(20);
+
+  private record Prepared(Outcome outcome, List<Outbound> records) {}
+
+  private final ProcessorContext<String, Outbound> context;
+  private final Cluster cluster;
+  private final Router router;
+  private final int number;
+  private final Pace pace = Pace.current();
+  private final StoredRows rows;
+  private final Agenda agenda;
+  private final Roster roster;
+  private final Engine engine;
+  private final Horizon horizon;
+  private final Alarm alarm;
+  private long order;
+
+  Partition(
+      ProcessorContext<String, Outbound> context,
+      Cluster cluster,
+      Router router,
+      RowCodec codec,
+      Queues queues,
+      EngineSettings settings) {
+    this.context = context;
+    this.cluster = cluster;
+    this.router = router;
+    this.number = context.taskId().partition();
+    this.rows = new StoredRows(context.getStateStore(PartitionProcessor.STORE));
+    this.agenda = new Agenda(rows, codec);
+    this.roster = new Roster(rows, codec, queues);
+    this.engine = new Engine(settings, codec, roster::serves);
+    this.horizon =
+        new Horizon(
+            number,
+            now(),
+            agenda::hasBusy,
+            pace::gaps,
+            marker -> send(router.to(marker instanceof Marker ? 0 : number, "", marker)));
+    this.alarm = new Alarm(context, pace, this::tick);
+    byte[] stored = rows.get(ORDER_KEY);
+    this.order = stored == null ? 0 : ByteBuffer.wrap(stored).getLong();
+    alarm.ringBy(horizon.nextAction(agenda.nextWake()));
+  }
+
+  void process(Record<byte[], byte[]> record) {
+    RecordMetadata origin = context.recordMetadata().orElseThrow();
+    pace.worked(context);
+    if (rows.advance(origin, record.timestamp())) {
+      Class<? extends SpecificRecord> type = cluster.topicNamed(origin.topic()).type();
+      decode(type, record, origin)
+          .ifPresent(wrapper -> receive(wrapper, Instant.ofEpochMilli(record.timestamp())));
+    }
+    tick();
+  }
+
+  void close() {
+    alarm.close();
+  }
+
+  private Optional<SpecificRecord> decode(
+      Class<? extends SpecificRecord> type, Record<byte[], byte[]> record, RecordMetadata origin) {
+    try {
+      return Optional.of(
+          RegistryUnavailableException.outwait(
+              () -> cluster.wire().decode(type, record.headers(), record.value())));
+    } catch (SerializationException e) {
+      LOG.warn(
+          "Ignoring offset {} of {}-{}: {}",
+          origin.offset(),
+          origin.topic(),
+          origin.partition(),
+          e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private void receive(SpecificRecord wrapper, Instant writtenAt) {
+    SpecificRecord body = Wrappers.bodyOf(wrapper);
+    if (body instanceof Marker marker) {
+      horizon.readBack(marker, now());
+    } else if (body != null && wrapper instanceof Envelope envelope) {
+      deliver(envelope.getTo(), body, envelope.getSentAt());
+    } else if (body instanceof Claim claim) {
+      deliver(claim.getAttempt().getDagId(), claim, writtenAt);
+    } else if (body instanceof AttemptResult result) {
+      deliver(result.getAttempt().getDagId(), result, writtenAt);
+    } else if (body instanceof DeliveryReport report) {
+      deliver(report.getDagId(), report, writtenAt);
+    } else if (body instanceof Heartbeat heartbeat && Roster.isWellFormed(heartbeat)) {
+      heartbeat(heartbeat, writtenAt);
+    }
+  }
+
+  private void heartbeat(Heartbeat heartbeat, Instant writtenAt) {
+    // Every partition hears every worker, so one is enough to publish how they stand.
+    boolean joined =
+        roster.hear(
+            heartbeat,
+            writtenAt,
+            status -> {
+              if (number == 0) {
+                send(router.route(status.getOwner(), status));
+              }
+            });
+    if (joined) {
+      agenda.busy().forEach(owner -> step(owner, new Input.WorkerJoined(heartbeat.getWorker())));
+    }
+    heartbeat.getAttempts().stream()
+        .collect(Collectors.groupingBy(AttemptId::getDagId, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (dagId, attempts) ->
+                deliver(
+                    dagId,
+                    new Heartbeat(
+                        heartbeat.getWorker(),
+                        heartbeat.getRole(),
+                        List.of(),
+                        0,
+                        0,
+                        attempts,
+                        false),
+                    writtenAt));
+  }
+
+  private void deliver(String owner, SpecificRecord body, Instant sentAt) {
+    String name =
+        owner.startsWith(Engine.POOL_PREFIX) ? owner.substring(Engine.POOL_PREFIX.length()) : owner;
+    if (Scalars.isId(name) && router.partitionOf(owner) == number) {
+      step(owner, new Input.Message(body, sentAt));
+    } else {
+      LOG.warn(
+          "Ignoring a {} that does not belong in partition {}", body.getSchema().getName(), number);
+    }
+  }
+
+  private void tick() {
+    Instant safe = horizon.advance(now(), agenda::firstWakeAfter);
+    long end = System.nanoTime() + WAKE_SLICE.toNanos();
+    for (Optional<String> owner = agenda.dueBy(safe);
+        owner.isPresent() && System.nanoTime() < end;
+        owner = agenda.dueBy(safe)) {
+      step(owner.get(), new Input.Wake(safe));
+    }
+    alarm.ringBy(agenda.dueBy(safe).isPresent() ? now() : horizon.nextAction(agenda.nextWake()));
+  }
+
+  private void step(String owner, Input input) {
+    Prepared prepared;
+    try {
+      prepared =
+          RegistryUnavailableException.outwait(
+              () ->
+                  engine.apply(
+                      rows,
+                      owner,
+                      input,
+                      horizon.moment(now()),
+                      outcome -> prepare(owner, outcome)));
+    } catch (Rows.Failure e) {
+      // Streams recovers from its own exceptions only if it sees them as they were.
+      throw (RuntimeException) requireNonNull(e.getCause());
+    }
+    Outcome outcome = prepared.outcome();
+    if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
+      LOG.error("A step of {} failed", owner, outcome.failure());
+    }
+    outcome.changes().forEach(rows::put);
+    agenda.update(owner, outcome.wakeAt(), outcome.busy());
+    long before = order;
+    prepared.records().forEach(this::send);
+    if (order != before) {
+      rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
+    }
+    pace.worked(context);
+  }
+
+  private Prepared prepare(String owner, Outcome outcome) {
+    outcome.changes().values().forEach(bytes -> Router.requireFits(bytes, "a stored row"));
+    return new Prepared(
+        outcome, outcome.outputs().stream().map(output -> router.route(owner, output)).toList());
+  }
+
+  private void send(Outbound record) {
+    var headers = new RecordHeaders();
+    if (record.isEvent()) {
+      headers.add(Topic.ORDER_HEADER, Long.toString(++order).getBytes(UTF_8));
+    }
+    record.forward(context, headers);
+    pace.worked(context);
+  }
+
+  private static Instant now() {
+    return Instant.ofEpochMilli(System.currentTimeMillis());
+  }
+}

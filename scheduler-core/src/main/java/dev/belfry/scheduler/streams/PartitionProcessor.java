@@ -1,0 +1,46 @@
+package dev.belfry.scheduler.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.RowCodec;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.registry.RegistryUnavailableException;
+import java.util.function.Function;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives Streams a processor, whose {@link Partition} is built anew from the store each time that it
+ * is assigned.
+ */
+final class PartitionProcessor implements Processor<byte[], byte[], String, Outbound> {
+  static final String STORE = "state";
+
+  private final Function<ProcessorContext<String, Outbound>, Partition> opener;
+  private @Nullable Partition partition;
+
+  PartitionProcessor(
+      Cluster cluster, Router router, RowCodec codec, Queues queues, EngineSettings settings) {
+    this.opener = context -> new Partition(context, cluster, router, codec, queues, settings);
+  }
+
+  @Override
+  public void init(ProcessorContext<String, Outbound> context) {
+    partition = RegistryUnavailableException.outwait(() -> opener.apply(context));
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    requireNonNull(partition).process(record);
+  }
+
+  @Override
+  public void close() {
+    if (partition != null) {
+      partition.close();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.belfry.scheduler.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.protocol.Heartbeat;
+import dev.belfry.protocol.Status;
+import dev.belfry.protocol.WorkerRole;
+import dev.belfry.protocol.WorkerStatus;
+import dev.belfry.scheduler.engine.RowCodec;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.state.PointerRow;
+import dev.belfry.state.WorkerRow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The workers and queues that a partition has heard of. */
+final class Roster {
+  private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
+  private static final String WORKERS = "worker/";
+  private static final String QUEUES = "queue/";
+  private static final Duration MEMORY = Duration.ofDays(1);
+  private static final int MOST_QUEUES = 1000;
+
+  private final StoredRows rows;
+  private final RowCodec codec;
+  private final Queues queues;
+  private final Map<String, WorkerRow> workers = new HashMap<>();
+  private final Set<String> served = new HashSet<>();
+
+  Roster(StoredRows rows, RowCodec codec, Queues queues) {
+    this.rows = rows;
+    this.codec = codec;
+    this.queues = queues;
+    rows.forEachOwn(
+        WORKERS, (name, bytes) -> workers.put(name, codec.decode(WorkerRow.class, bytes)));
+    rows.forEachOwn(QUEUES, (name, bytes) -> served.add(name));
+  }
+
+  static boolean isWellFormed(Heartbeat heartbeat) {
+    return heartbeat.getQueues().size() <= MOST_QUEUES
+        && Stream.concat(
+                Stream.of(heartbeat.getWorker().getName(), heartbeat.getWorker().getIncarnation()),
+                heartbeat.getQueues().stream())
+            .allMatch(Cluster.NAME_PART.asMatchPredicate());
+  }
+
+  boolean serves(String queue) {
+    return served.contains(queue);
+  }
+
+  /** Returns whether it is a task worker that is new, has restarted, or serves a new queue. */
+  boolean hear(Heartbeat heartbeat, Instant at, Consumer<Status> publish) {
+    String name = heartbeat.getWorker().getName();
+    var row = new WorkerRow(heartbeat.getWorker().getIncarnation(), at);
+    WorkerRow before = workers.put(name, row);
+    rows.put(StoredRows.OWN + WORKERS + name, codec.encode(row));
+    publish.accept(
+        Wrappers.status(
+            WORKERS + name,
+            "",
+            new WorkerStatus(
+                heartbeat.getRole(),
+                heartbeat.getQueues(),
+                heartbeat.getSlots(),
+                heartbeat.getBusy(),
+                at)));
+    for (String gone :
+        workers.keySet().stream()
+            .filter(
+                known ->
+                    requireNonNull(workers.get(known)).getSeenAt().isBefore(at.minus(MEMORY))
+                        || (known.equals(name) && heartbeat.getLeaving()))
+            .toList()) {
+      workers.remove(gone);
+      rows.put(StoredRows.OWN + WORKERS + gone, null);
+      publish.accept(Wrappers.status(WORKERS + gone, "", null));
+    }
+    if (heartbeat.getRole() != WorkerRole.TASKS) {
+      return false;
+    }
+    int known = served.size();
+    heartbeat.getQueues().stream().filter(queue -> !serves(queue)).forEach(this::announce);
+    return served.size() > known
+        || before == null
+        || !before.getIncarnation().equals(row.getIncarnation());
+  }
+
+  private void announce(String queue) {
+    try {
+      queues.ensure(queue);
+      served.add(queue);
+      rows.put(StoredRows.OWN + QUEUES + queue, codec.encode(new PointerRow(queue)));
+    } catch (BelfryException e) {
+      LOG.warn(
+          "Cannot set up the queue {}, and will try again on its worker's next heartbeat: {}",
+          queue,
+          e.getMessage());
+    }
+  }
+}

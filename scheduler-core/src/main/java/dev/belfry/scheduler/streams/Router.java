@@ -1,0 +1,85 @@
+package dev.belfry.scheduler.streams;
+
+import dev.belfry.commands.CommandResult;
+import dev.belfry.protocol.Envelope;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.Offer;
+import dev.belfry.protocol.Status;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.Wrappers;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Says where each output goes, and serializes it. */
+final class Router {
+  /** Leaves room for a record's key, headers and framing. */
+  private static final int MOST_BYTES = Topic.MAX_RECORD_BYTES - 100_000;
+
+  private final Cluster cluster;
+  private final int partitions;
+
+  Router(Cluster cluster, int partitions) {
+    this.cluster = cluster;
+    this.partitions = partitions;
+  }
+
+  /** A record that the producer refused would fail its transaction again on every restart. */
+  static void requireFits(byte @Nullable [] bytes, String what) {
+    if (bytes != null && bytes.length > MOST_BYTES) {
+      throw new BelfryException(
+          what + " would take " + bytes.length + " bytes, over the limit of " + MOST_BYTES);
+    }
+  }
+
+  int partitionOf(String owner) {
+    return Topic.partitionOf(owner, partitions);
+  }
+
+  boolean hasPartition(int number) {
+    return number >= 0 && number < partitions;
+  }
+
+  Outbound route(String owner, SpecificRecord output) {
+    if (output instanceof Offer offer) {
+      return new Outbound(
+          cluster.offersTopic(offer.getQueue()), 0, owner, cluster.encode(offer), null);
+    }
+    if (output instanceof Grant grant) {
+      return to(partitionOf(grant.getWorker().getName()), owner, grant);
+    }
+    if (output instanceof Envelope envelope) {
+      return to(partitionOf(envelope.getTo()), envelope.getTo(), envelope);
+    }
+    if (output instanceof CommandResult result) {
+      return to(partitionOf(result.getDagId()), result.getDagId(), result);
+    }
+    if (output instanceof Status status) {
+      byte[] value = Wrappers.bodyOf(status) == null ? null : encode(status);
+      return new Outbound(
+          cluster.name(Topic.STATUS),
+          partitionOf(status.getOwner()),
+          status.getOwner() + "/" + status.getSubject(),
+          value,
+          null);
+    }
+    return to(partitionOf(owner), owner, output);
+  }
+
+  Outbound to(int partition, String key, SpecificRecord output) {
+    return new Outbound(
+        cluster.name(Topic.of(output)),
+        partition,
+        key,
+        encode(output),
+        Event.from(output).map(Event::occurredAt).orElse(null));
+  }
+
+  private byte[] encode(SpecificRecord output) {
+    byte[] bytes = cluster.encode(output);
+    requireFits(bytes, "a " + output.getSchema().getName());
+    return bytes;
+  }
+}

@@ -1,0 +1,243 @@
+package dev.belfry.scheduler.streams;
+
+import dev.belfry.model.Job;
+import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.RowCodec;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Role;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.TopicSetup;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One scheduler process. Any number share the partitions between them. */
+public final class Scheduler implements Role {
+  /**
+   * How to run.
+   *
+   * @param name stays the same across restarts, so that a killed process need not be waited out
+   * @param stateFolder holds a copy of what is in Kafka, and may be deleted
+   */
+  public record Options(
+      String name, Path stateFolder, TopicSetup.Options topics, EngineSettings engine) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+  private static final int MOST_FAILURES_A_MINUTE = 10;
+
+  private final Cluster cluster;
+  private final Admin admin;
+  private final KafkaStreams streams;
+  private final Janitor janitor;
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private final Deque<Instant> failures = new ArrayDeque<>();
+
+  /** Creates what is missing in Kafka and the registry, and starts. */
+  public Scheduler(Cluster cluster, Options options) {
+    this.cluster = cluster;
+    this.admin = cluster.admin();
+    try {
+      TopicSetup setup = prepare(cluster, admin, options.topics());
+      var queues = new Queues(setup);
+      var codec = new RegisteredRows(cluster);
+      var router = new Router(cluster, options.topics().partitions());
+      streams =
+          new KafkaStreams(
+              topology(router, codec, queues, options.engine()),
+              settings(options, setup),
+              new PacedClients());
+    } catch (RuntimeException e) {
+      admin.close(Duration.ZERO);
+      throw e;
+    }
+    janitor = new Janitor(cluster, admin, applicationId(cluster));
+    streams.setUncaughtExceptionHandler(this::recoverFrom);
+    streams.setStateListener(
+        (state, before) -> {
+          if (state == KafkaStreams.State.RUNNING) {
+            ready.complete(null);
+          }
+          if (state == KafkaStreams.State.ERROR) {
+            ended.completeExceptionally(
+                new BelfryException("the scheduler has stopped on an error"));
+          }
+        });
+    streams.start();
+  }
+
+  /** Creates the topics and registers the schemas, as a scheduler does when it starts. */
+  public static void prepare(Cluster cluster, TopicSetup.Options topics) {
+    try (Admin admin = cluster.admin()) {
+      prepare(cluster, admin, topics);
+    }
+  }
+
+  private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
+    // Fetching every id now means that no write will have to wait for the registry.
+    CompletableFuture<Void> registered =
+        Threads.start("schemas", () -> subjects(cluster).forEach(cluster.wire()::idOf));
+    var setup = new TopicSetup(cluster, admin, topics);
+    setup.ensureTopics();
+    setup.ensureQueues(List.of(Job.DEFAULT_QUEUE));
+    registered.join();
+    return setup;
+  }
+
+  /** Every schema that Belfry writes, by its subject. */
+  public static Map<String, Class<? extends SpecificRecord>> subjects(Cluster cluster) {
+    Map<String, Class<? extends SpecificRecord>> subjects = cluster.subjects();
+    var rows = new RegisteredRows(cluster);
+    RegisteredRows.TYPES.forEach(type -> subjects.put(rows.subjectOf(type), type));
+    return subjects;
+  }
+
+  public static String applicationId(Cluster cluster) {
+    return cluster.name("scheduler");
+  }
+
+  private Topology topology(Router router, RowCodec codec, Queues queues, EngineSettings engine) {
+    var bytes = new ByteArrayDeserializer();
+    var topology =
+        new Topology()
+            .addSource(
+                "requests",
+                bytes,
+                bytes,
+                cluster.name(Topic.DAGS),
+                cluster.name(Topic.COMMANDS),
+                cluster.name(Topic.PROBES))
+            .addProcessor("intake", () -> new Intake(cluster, router), "requests")
+            .addStateStore(store(Intake.STORE), "intake")
+            .addSource(
+                "inputs", bytes, bytes, cluster.name(Topic.INBOX), cluster.name(Topic.REPORTS))
+            .addProcessor(
+                "partition",
+                () -> new PartitionProcessor(cluster, router, codec, queues, engine),
+                "inputs")
+            .addStateStore(store(PartitionProcessor.STORE), "partition");
+    Outbound.addSink(topology, "intake");
+    Outbound.addSink(topology, "partition");
+    return topology;
+  }
+
+  private static StoreBuilder<KeyValueStore<String, byte[]>> store(String name) {
+    // The cache turns a row that changes many times in one transaction into one record of the
+    // changelog.
+    return Stores.keyValueStoreBuilder(
+            Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
+        .withCachingEnabled();
+  }
+
+  private Properties settings(Options options, TopicSetup setup) {
+    Map<String, Object> defaults = new HashMap<>();
+    // A thread commits as soon as it runs out of input, so this interval matters only under load.
+    defaults.put("commit.interval.ms", 40);
+    // The first write of a transaction is often refused while the last one completes.
+    defaults.put("retry.backoff.ms", 3);
+    defaults.put("producer.linger.ms", 5);
+    defaults.put("producer.batch.size", 131_072);
+    // A partition that was paused is missing from the fetch in flight, and waits this long for the
+    // next.
+    defaults.put("consumer.fetch.max.wait.ms", 100);
+    // The shortest that a broker allows by default: this is how long a dead scheduler keeps its
+    // DAGs.
+    defaults.put("consumer.session.timeout.ms", 6000);
+    defaults.put("consumer.heartbeat.interval.ms", 1000);
+    defaults.put("statestore.cache.max.bytes", 32 << 20);
+    Map<String, Object> settings =
+        cluster.settings(
+            "scheduler.",
+            defaults,
+            Map.of(
+                "application.id",
+                applicationId(cluster),
+                "processing.guarantee",
+                StreamsConfig.EXACTLY_ONCE_V2,
+                "group.protocol",
+                "classic",
+                "main.consumer.group.instance.id",
+                options.name(),
+                "main.consumer.auto.offset.reset",
+                "earliest",
+                "state.dir",
+                options.stateFolder().toString(),
+                "replication.factor",
+                (int) setup.replicas(),
+                "producer.max.request.size",
+                Topic.MAX_RECORD_BYTES));
+    // Streams would take Belfry's own topic.* keys for settings of its changelogs.
+    settings.keySet().removeIf(key -> key.startsWith(StreamsConfig.TOPIC_PREFIX));
+    settings.putAll(
+        Map.of(
+            "topic.max.message.bytes",
+            Topic.MAX_RECORD_BYTES,
+            "topic.min.insync.replicas",
+            setup.minInSync(),
+            "topic.segment.bytes",
+            32 << 20));
+    var properties = new Properties();
+    properties.putAll(settings);
+    return properties;
+  }
+
+  private synchronized StreamThreadExceptionResponse recoverFrom(Throwable failure) {
+    Instant now = Instant.now();
+    failures.add(now);
+    failures.removeIf(time -> time.isBefore(now.minusSeconds(60)));
+    if (failures.size() <= MOST_FAILURES_A_MINUTE) {
+      LOG.warn(
+          "A scheduler thread failed, and starts again from its last commit: {}",
+          BelfryException.describe(failure));
+      LOG.debug("The failure was", failure);
+      return StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+    ended.completeExceptionally(
+        new BelfryException(
+            "the scheduler keeps failing: " + BelfryException.describe(failure), failure));
+    return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+  }
+
+  @Override
+  public CompletableFuture<Void> ready() {
+    return ready;
+  }
+
+  @Override
+  public CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  @Override
+  public void close() {
+    janitor.close();
+    streams.close(
+        CloseOptions.timeout(Duration.ofSeconds(20))
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    admin.close(Duration.ZERO);
+    ended.complete(null);
+  }
+}
