@@ -1,0 +1,26 @@
+package dev.belfry.callbacks;
+
+import java.util.Collection;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Does the work that a consumer group's records ask for, on threads of its own. Only the group's
+ * thread calls it.
+ */
+interface RecordHandler {
+  /** Calls {@code done} once the record need never be read again. */
+  void accept(ConsumerRecord<String, byte[]> record, Runnable done);
+
+  /** Whether to stop fetching for now. */
+  boolean isFull();
+
+  /**
+   * These partitions are about to go to another worker. Returns once their records are done, or
+   * given up.
+   */
+  void release(Collection<TopicPartition> partitions);
+
+  /** The worker is stopping. Returns once all records are done, or given up. */
+  void drain();
+}

@@ -1,0 +1,5 @@
+/** The callback worker: delivers callbacks, feeds listeners, and sends the digest. */
+@NullMarked
+package dev.belfry.callbacks;
+
+import org.jspecify.annotations.NullMarked;

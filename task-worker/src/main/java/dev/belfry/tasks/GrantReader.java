@@ -1,0 +1,60 @@
+package dev.belfry.tasks;
+
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.WorkerId;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.TopicReader;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.errors.WakeupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the partition of grants that this worker's name hashes to, from the moment that the worker
+ * starts.
+ */
+final class GrantReader implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(GrantReader.class);
+
+  private final KafkaConsumer<String, byte[]> consumer;
+  private final CompletableFuture<Void> ended;
+
+  GrantReader(Cluster cluster, WorkerId worker, Holdings holdings) {
+    consumer = cluster.consumer(Map.of(), Map.of());
+    TopicReader.startAtEnd(consumer, cluster.partitions(consumer, Topic.GRANTS, worker.getName()));
+    ended =
+        Threads.start(
+            "grants",
+            () -> {
+              try (consumer) {
+                while (true) {
+                  consumer
+                      .poll(Duration.ofSeconds(5))
+                      .forEach(
+                          record ->
+                              cluster
+                                  .decodePatiently(record, Grant.class)
+                                  .filter(grant -> grant.getWorker().equals(worker))
+                                  .ifPresent(holdings::obey));
+                }
+              } catch (WakeupException e) {
+                LOG.debug("No longer reading grants");
+              }
+            });
+  }
+
+  CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  @Override
+  public void close() {
+    consumer.wakeup();
+    Threads.awaitEnd(ended, Duration.ofSeconds(5));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.belfry.tasks;
+
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.Heartbeat;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.worker.Reporter;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/**
+ * Tells each partition that this worker lives and which attempts it runs, and stops those that it
+ * could not vouch for in time.
+ */
+final class Heartbeats implements AutoCloseable {
+  static final String CUT_OFF = "stopped, because its worker could not reach Kafka for too long";
+
+  private static final Duration TICK = Duration.ofMillis(250);
+
+  private final Heartbeat self;
+  private final Reporter reporter;
+  private final Holdings holdings;
+  private final CompletableFuture<Void> closing = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended;
+
+  Heartbeats(Heartbeat self, Reporter reporter, Holdings holdings) {
+    this.self = self;
+    this.reporter = reporter;
+    this.holdings = holdings;
+    beat(false);
+    this.ended = Threads.start("heartbeats", this::run);
+  }
+
+  CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  private void run() {
+    long lastBeat = System.nanoTime();
+    while (!Threads.awaitEnd(closing, TICK)) {
+      List<Holdings.Running> running = holdings.running();
+      running.stream()
+          .filter(held -> held.lease().hasRunOut())
+          .forEach(held -> held.execution().stop(AttemptOutcome.LOST, CUT_OFF));
+      Duration interval =
+          running.stream()
+              .map(held -> held.lease().beat())
+              .min(Comparator.naturalOrder())
+              .orElse(Lease.usualBeat());
+      if (System.nanoTime() - lastBeat >= interval.toNanos()) {
+        lastBeat = System.nanoTime();
+        beat(false);
+      }
+    }
+  }
+
+  private void beat(boolean leaving) {
+    long sentAt = System.nanoTime();
+    List<Holdings.Running> running = holdings.running();
+    Map<Integer, List<Holdings.Running>> byPartition =
+        running.stream()
+            .collect(
+                Collectors.groupingBy(
+                    held -> Topic.partitionOf(held.attempt().getDagId(), reporter.partitions())));
+    for (int partition = 0; partition < reporter.partitions(); partition++) {
+      List<Holdings.Running> listed = byPartition.getOrDefault(partition, List.of());
+      var heartbeat =
+          new Heartbeat(
+              self.getWorker(),
+              self.getRole(),
+              self.getQueues(),
+              self.getSlots(),
+              running.size(),
+              listed.stream().map(Holdings.Running::attempt).toList(),
+              leaving);
+      var unused =
+          reporter
+              .send(partition, self.getWorker().getName(), heartbeat)
+              .thenRun(
+                  () ->
+                      listed.forEach(
+                          held -> {
+                            held.lease().heard(sentAt);
+                            held.execution().renew();
+                          }));
+    }
+  }
+
+  @Override
+  public void close() {
+    closing.complete(null);
+    Threads.awaitEnd(ended, Duration.ofSeconds(1));
+    beat(true);
+  }
+}

@@ -1,0 +1,201 @@
+package dev.belfry.tasks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.WorkerId;
+import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Threads;
+import dev.belfry.worker.ActionResult;
+import dev.belfry.worker.ActionRunner;
+import dev.belfry.worker.Execution;
+import dev.belfry.worker.Reporter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts that this worker has claimed or is running. Each takes one slot. */
+final class Holdings {
+  private static final Duration LAST_GRANTS = Duration.ofSeconds(2);
+
+  record Running(AttemptId attempt, Execution execution, Lease lease) {}
+
+  private final WorkerId worker;
+  private final int slots;
+  private final Reporter reporter;
+  private final LogShipper logs;
+  private final ActionRunner runner;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("attempt"));
+
+  /** With the time of each claim. */
+  private final Map<AttemptId, Long> claimed = new HashMap<>();
+
+  private final Map<AttemptId, Running> running = new HashMap<>();
+
+  Holdings(WorkerId worker, int slots, Reporter reporter, LogShipper logs, ActionRunner runner) {
+    this.worker = worker;
+    this.slots = slots;
+    this.reporter = reporter;
+    this.logs = logs;
+    this.runner = runner;
+  }
+
+  synchronized boolean awaitFreeSlot(Duration patience) {
+    return waitUntil(() -> claimed.size() + running.size() < slots, patience);
+  }
+
+  synchronized List<Running> running() {
+    return List.copyOf(running.values());
+  }
+
+  /** The scheduler answers every claim. An offer that was repeated is claimed once. */
+  void claim(AttemptId attempt) {
+    synchronized (this) {
+      if (running.containsKey(attempt) || claimed.putIfAbsent(attempt, System.nanoTime()) != null) {
+        return;
+      }
+    }
+    var unused =
+        reporter
+            .send(attempt.getDagId(), new Claim(attempt, worker))
+            .exceptionally(
+                failure -> {
+                  takeClaim(attempt);
+                  return null;
+                });
+  }
+
+  synchronized void obey(Grant grant) {
+    AttemptId attempt = grant.getAttempt();
+    if (grant.getKind() == GrantKind.STOP) {
+      Optional.ofNullable(running.get(attempt))
+          .ifPresent(
+              held -> held.execution().stop(AttemptOutcome.FAILED, "stopped by the scheduler"));
+      return;
+    }
+    Long claimedAt = takeClaim(attempt);
+    if (grant.getKind() == GrantKind.START && !running.containsKey(attempt)) {
+      Lease lease =
+          claimedAt == null ? null : new Lease(Duration.ofMillis(grant.getLeaseMs()), claimedAt);
+      if (lease == null || lease.isHalfGone()) {
+        giveBack(attempt);
+      } else {
+        start(grant, lease);
+      }
+    }
+  }
+
+  private void start(Grant grant, Lease lease) {
+    AttemptId attempt = grant.getAttempt();
+    LogShipper.AttemptLog log = logs.open(attempt);
+    var execution =
+        new Execution(
+            grant.getTimeoutMs() == null ? null : Duration.ofMillis(grant.getTimeoutMs()),
+            lease.length(),
+            lease.pause(),
+            log::append);
+    running.put(attempt, new Running(attempt, execution, lease));
+    threads.execute(
+        () -> {
+          try {
+            // Each attempt has its own key, or a server would answer a rerun from its memory.
+            String key =
+                UUID.nameUUIDFromBytes(
+                        (attempt.getDagId()
+                                + "/"
+                                + attempt.getRunId()
+                                + "/"
+                                + attempt.getTaskId()
+                                + "/"
+                                + attempt.getAttempt())
+                            .getBytes(UTF_8))
+                    .toString();
+            ActionResult result =
+                runner.run(grant.getAction(), () -> valuesOf(grant), key, execution);
+            Instant end = Instant.now();
+            log.close(result.error());
+            report(
+                attempt,
+                result.isFailure() && lease.hasRunOut()
+                    ? new ActionResult(
+                        AttemptOutcome.LOST, Heartbeats.CUT_OFF, result.outputs(), Duration.ZERO)
+                    : result,
+                end);
+          } finally {
+            finished(attempt);
+          }
+        });
+  }
+
+  private static Map<String, @Nullable Object> valuesOf(Grant grant) {
+    AttemptId attempt = grant.getAttempt();
+    Map<String, @Nullable Object> values = Json.readObject(grant.getContext());
+    values.putAll(
+        Map.of(
+            "dag_id",
+            attempt.getDagId(),
+            "run_id",
+            attempt.getRunId(),
+            "task_id",
+            attempt.getTaskId(),
+            "attempt",
+            attempt.getAttempt()));
+    return values;
+  }
+
+  /** Lets attempts finish for a while, then stops them as lost, so that their retries apply. */
+  synchronized void drain(Duration patience) {
+    waitUntil(claimed::isEmpty, LAST_GRANTS);
+    List.copyOf(claimed.keySet()).forEach(this::giveBack);
+    claimed.clear();
+    if (!waitUntil(running::isEmpty, patience)) {
+      running
+          .values()
+          .forEach(
+              held ->
+                  held.execution()
+                      .stop(
+                          AttemptOutcome.LOST,
+                          "stopped, because its worker " + worker.getName() + " was shut down"));
+      waitUntil(running::isEmpty, Execution.USUAL_PAUSE.plusSeconds(3));
+    }
+  }
+
+  private void giveBack(AttemptId attempt) {
+    report(attempt, ActionResult.of(AttemptOutcome.NOT_STARTED, null), Instant.now());
+  }
+
+  private void report(AttemptId attempt, ActionResult result, Instant end) {
+    reporter.tell(
+        attempt.getDagId(),
+        new AttemptResult(
+            attempt, worker, result.outcome(), end, result.error(), result.outputs()));
+  }
+
+  private synchronized @Nullable Long takeClaim(AttemptId attempt) {
+    notifyAll();
+    return claimed.remove(attempt);
+  }
+
+  private synchronized void finished(AttemptId attempt) {
+    running.remove(attempt);
+    notifyAll();
+  }
+
+  private boolean waitUntil(BooleanSupplier condition, Duration patience) {
+    return Threads.waitUntil(this, condition, patience);
+  }
+}

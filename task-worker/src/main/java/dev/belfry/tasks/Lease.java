@@ -1,0 +1,56 @@
+package dev.belfry.tasks;
+
+import dev.belfry.worker.Execution;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * How long an attempt may go on without the scheduler hearing of it. It ends in time to be stopped
+ * before it is declared lost.
+ */
+final class Lease {
+  private static final Duration USUAL_BEAT = Duration.ofSeconds(15);
+
+  private final Duration granted;
+  private volatile long heardAt;
+
+  /**
+   * @param claimedAt by {@link System#nanoTime}; the scheduler's own count cannot have begun
+   *     earlier
+   */
+  Lease(Duration granted, long claimedAt) {
+    this.granted = granted;
+    this.heardAt = claimedAt;
+  }
+
+  static Duration usualBeat() {
+    return USUAL_BEAT;
+  }
+
+  /** The time between TERM and KILL. */
+  Duration pause() {
+    return Collections.min(List.of(Execution.USUAL_PAUSE, granted.dividedBy(5)));
+  }
+
+  Duration length() {
+    return granted.minus(pause()).minus(granted.dividedBy(30));
+  }
+
+  Duration beat() {
+    return Collections.min(List.of(USUAL_BEAT, granted.dividedBy(8)));
+  }
+
+  void heard(long sentAt) {
+    heardAt = Math.max(heardAt, sentAt);
+  }
+
+  boolean hasRunOut() {
+    return System.nanoTime() - heardAt > length().toNanos();
+  }
+
+  /** A grant that took this long to arrive has expired. */
+  boolean isHalfGone() {
+    return System.nanoTime() - heardAt > length().toNanos() / 2;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.belfry.tasks;
+
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.LogChunk;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Threads;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends attempts' output to the logs topic in chunks. It has its own producer, so that a flood of
+ * output cannot hold up a result.
+ */
+final class LogShipper implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LogShipper.class);
+  private static final int CHUNK_CHARS = 64 * 1024;
+
+  /** Beyond this, only an attempt's last chunk is kept, since that is where its error will be. */
+  private static final int MOST_CHARS = 10 * 1024 * 1024;
+
+  private static final long FLUSH_MILLIS = 500;
+
+  private final Cluster cluster;
+  private final Producer<String, byte[]> producer;
+  private final Set<AttemptLog> open = ConcurrentHashMap.newKeySet();
+  private final ScheduledExecutorService flusher =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("logs"));
+
+  LogShipper(Cluster cluster) {
+    this.cluster = cluster;
+    this.producer =
+        cluster.producer(Map.of("linger.ms", 20, "max.block.ms", 1000, "compression.type", "lz4"));
+    var unused =
+        flusher.scheduleWithFixedDelay(
+            () -> open.forEach(AttemptLog::flush),
+            FLUSH_MILLIS,
+            FLUSH_MILLIS,
+            TimeUnit.MILLISECONDS);
+  }
+
+  AttemptLog open(AttemptId attempt) {
+    var log = new AttemptLog(attempt);
+    open.add(log);
+    return log;
+  }
+
+  @Override
+  public void close() {
+    flusher.shutdown();
+    producer.close(Duration.ofSeconds(5));
+  }
+
+  final class AttemptLog {
+    private final AttemptId attempt;
+    private final StringBuilder unsent = new StringBuilder();
+    private int chunks;
+    private long sent;
+    private long dropped;
+    private boolean atLineStart = true;
+
+    private AttemptLog(AttemptId attempt) {
+      this.attempt = attempt;
+    }
+
+    synchronized void append(String text) {
+      unsent.append(text);
+      atLineStart = text.isEmpty() ? atLineStart : text.endsWith("\n");
+      while (sent < MOST_CHARS && unsent.length() >= CHUNK_CHARS) {
+        flush();
+      }
+      if (unsent.length() > 2 * CHUNK_CHARS) {
+        dropped += unsent.length() - CHUNK_CHARS;
+        unsent.delete(0, unsent.length() - CHUNK_CHARS);
+      }
+    }
+
+    synchronized void close(@Nullable String error) {
+      open.remove(this);
+      if (error != null) {
+        append((atLineStart ? "" : "\n") + "[belfry] " + error + "\n");
+      }
+      if (dropped > 0) {
+        unsent.insert(
+            0,
+            "\n[belfry] "
+                + dropped
+                + " characters are left out here, because the log is over the limit of "
+                + (MOST_CHARS >> 20)
+                + " MB\n");
+      }
+      send(unsent.length());
+    }
+
+    private synchronized void flush() {
+      int count = Math.min(unsent.length(), CHUNK_CHARS);
+      if (sent < MOST_CHARS && count > 0) {
+        send(Character.isHighSurrogate(unsent.charAt(count - 1)) ? count - 1 : count);
+      }
+    }
+
+    private void send(int count) {
+      if (count == 0) {
+        return;
+      }
+      var chunk = new LogChunk(attempt, chunks++, unsent.substring(0, count));
+      unsent.delete(0, count);
+      sent += count;
+      var unused =
+          producer.send(
+              cluster.record(attempt.getDagId(), chunk),
+              (metadata, failure) -> {
+                if (failure != null) {
+                  LOG.warn(
+                      "Part of the log of {} {} is lost: {}",
+                      attempt.getDagId(),
+                      attempt.getTaskId(),
+                      BelfryException.describe(failure));
+                }
+              });
+    }
+  }
+}

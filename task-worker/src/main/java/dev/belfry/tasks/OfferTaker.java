@@ -1,0 +1,132 @@
+package dev.belfry.tasks;
+
+import dev.belfry.protocol.Offer;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.AcknowledgeType;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
+import org.apache.kafka.clients.consumer.ShareConsumer;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the queues' share group while there is a free slot. It holds no record while a task runs.
+ */
+final class OfferTaker implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(OfferTaker.class);
+
+  /**
+   * Each delivery of a batch takes at least its first offer, so none reaches the broker's limit of
+   * five deliveries.
+   */
+  private static final int BATCH = 4;
+
+  /**
+   * Short tasks free a slot within this time. Offers that wait longer go back, for other workers.
+   */
+  private static final Duration HOLD = Duration.ofMillis(200);
+
+  private static final Duration POLL = Duration.ofSeconds(5);
+
+  private final Cluster cluster;
+  private final Holdings holdings;
+  private final ShareConsumer<String, byte[]> consumer;
+  private final CompletableFuture<Void> ended;
+  private volatile boolean closing;
+
+  OfferTaker(Cluster cluster, List<String> queues, Holdings holdings) {
+    this.cluster = cluster;
+    this.holdings = holdings;
+    Map<String, Object> settings =
+        cluster.settings(
+            "consumer.",
+            Map.of("retry.backoff.ms", 20),
+            Map.of(
+                "group.id",
+                cluster.taskWorkersGroup(),
+                "share.acknowledgement.mode",
+                "explicit",
+                "share.acquire.mode",
+                "record_limit",
+                "max.poll.records",
+                BATCH));
+    // A share consumer refuses these, which the same file may set for others.
+    settings
+        .keySet()
+        .removeAll(
+            List.of(
+                "auto.offset.reset",
+                "enable.auto.commit",
+                "group.instance.id",
+                "isolation.level",
+                "partition.assignment.strategy",
+                "interceptor.classes",
+                "session.timeout.ms",
+                "heartbeat.interval.ms",
+                "group.protocol",
+                "group.remote.assignor"));
+    this.consumer =
+        new KafkaShareConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
+    consumer.subscribe(queues.stream().map(cluster::offersTopic).toList());
+    this.ended = Threads.start("offers", this::run);
+  }
+
+  CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  private void run() {
+    try {
+      while (!closing) {
+        // A poll that comes back empty leaves a fetch in flight, so polling stops only after one
+        // that did not.
+        if (holdings.awaitFreeSlot(HOLD)) {
+          takeSome();
+        }
+      }
+    } catch (WakeupException e) {
+      LOG.debug("No longer taking offers");
+    } finally {
+      consumer.close(Duration.ofSeconds(2));
+    }
+  }
+
+  private void takeSome() {
+    try {
+      boolean room = true;
+      for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
+        room = room && !closing && holdings.awaitFreeSlot(HOLD);
+        if (room) {
+          cluster
+              .decodePatiently(record, Offer.class)
+              .map(Offer::getAttempt)
+              .ifPresent(holdings::claim);
+        }
+        consumer.acknowledge(record, room ? AcknowledgeType.ACCEPT : AcknowledgeType.RELEASE);
+      }
+      if (!room || !holdings.awaitFreeSlot(Duration.ZERO)) {
+        consumer.commitAsync();
+      }
+    } catch (RetriableException e) {
+      LOG.warn("Cannot read offers just now: {}", BelfryException.describe(e));
+      Threads.pause(Duration.ofSeconds(1));
+    }
+  }
+
+  @Override
+  public void close() {
+    closing = true;
+    consumer.wakeup();
+    Threads.awaitEnd(ended, Duration.ofSeconds(5));
+  }
+}

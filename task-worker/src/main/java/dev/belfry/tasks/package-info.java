@@ -1,0 +1,5 @@
+/** The task worker: takes offers, runs the attempts that it is granted, and ships their logs. */
+@NullMarked
+package dev.belfry.tasks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.belfry.worker;
+
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.schemas.Threads;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The handle on one attempt at an action, by which other threads stop it or vouch for it. */
+public final class Execution {
+  /** The time between TERM and KILL. */
+  public static final Duration USUAL_PAUSE = Duration.ofSeconds(10);
+
+  final @Nullable Duration timeout;
+  final @Nullable Duration lease;
+  final Duration pause;
+  final Consumer<String> log;
+
+  private final CompletableFuture<ActionResult> stopped = new CompletableFuture<>();
+  private final AtomicBoolean renewed = new AtomicBoolean();
+
+  /**
+   * @param lease a shell's processes stop by themselves after this long without {@link #renew},
+   *     even if the worker is frozen
+   * @param log takes the action's output, in pieces of any length
+   */
+  public Execution(
+      @Nullable Duration timeout, @Nullable Duration lease, Duration pause, Consumer<String> log) {
+    this.timeout = timeout;
+    this.lease = lease;
+    this.pause = pause;
+    this.log = log;
+  }
+
+  /** The first reason given becomes the result. */
+  public void stop(AttemptOutcome outcome, String reason) {
+    stopped.complete(ActionResult.of(outcome, reason));
+  }
+
+  public void renew() {
+    renewed.set(true);
+  }
+
+  boolean takeRenewal() {
+    return renewed.getAndSet(false);
+  }
+
+  Optional<ActionResult> stopReason() {
+    return stopped.isDone() ? Optional.of(stopped.join()) : Optional.empty();
+  }
+
+  /**
+   * Waits for work on another thread. If the attempt is stopped first, it cancels the work and says
+   * so.
+   */
+  ActionResult await(CompletableFuture<ActionResult> work, Runnable cancel) {
+    CompletableFuture.anyOf(work, stopped).handle((value, failure) -> true).join();
+    if (work.isDone()) {
+      return work.join();
+    }
+    cancel.run();
+    Threads.awaitEnd(work, pause);
+    return stopped.join();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.belfry.worker;
+
+import dev.belfry.model.ActionSpec;
+import dev.belfry.model.Plugins;
+import dev.belfry.plugin.Action;
+import dev.belfry.plugin.ActionContext;
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.schemas.Json;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Calls an {@link Action} from a plugin jar. */
+final class PluginAction {
+  private final Plugins plugins;
+  private final Map<String, Action> instances = new ConcurrentHashMap<>();
+
+  PluginAction(Plugins plugins) {
+    this.plugins = plugins;
+  }
+
+  Callable<ActionResult> prepare(
+      ActionSpec.FromPlugin spec, Rendering rendering, Consumer<String> log) {
+    Action action =
+        instances.computeIfAbsent(spec.name(), name -> plugins.create(Action.class, name));
+    var context =
+        new Context(Json.asObject(rendering.tree(spec.config())), rendering.values(), log);
+    return () -> {
+      try {
+        return Plugins.callIn(
+            action,
+            () -> {
+              action.run(context);
+              return ActionResult.of(
+                      context.skipped ? AttemptOutcome.SKIPPED : AttemptOutcome.SUCCESS, null)
+                  .with(context.outputs);
+            });
+      } catch (Exception e) {
+        log.accept(org.apache.commons.lang3.exception.ExceptionUtils.getStackTrace(e));
+        return ActionResult.failed(e.toString()).with(context.outputs);
+      }
+    };
+  }
+
+  private static final class Context implements ActionContext {
+    final Map<String, String> outputs = new ConcurrentHashMap<>();
+    volatile boolean skipped;
+
+    private final Map<String, @Nullable Object> config;
+    private final Map<String, @Nullable Object> values;
+    private final Consumer<String> log;
+
+    Context(
+        Map<String, @Nullable Object> config,
+        Map<String, @Nullable Object> values,
+        Consumer<String> log) {
+      this.config = config;
+      this.values = values;
+      this.log = log;
+    }
+
+    @Override
+    public Map<String, @Nullable Object> config() {
+      return config;
+    }
+
+    @Override
+    public Map<String, @Nullable Object> values() {
+      return values;
+    }
+
+    @Override
+    public void log(String line) {
+      log.accept(line + "\n");
+    }
+
+    @Override
+    public void output(String key, String value) {
+      outputs.put(key, value);
+    }
+
+    @Override
+    public void skip() {
+      skipped = true;
+    }
+  }
+}

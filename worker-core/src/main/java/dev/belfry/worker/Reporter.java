@@ -1,0 +1,106 @@
+package dev.belfry.worker;
+
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.Wrappers;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A worker's line to the scheduler. It keeps trying through an outage of Kafka, and needs no
+ * registry once it is open.
+ */
+public final class Reporter implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+
+  private final Cluster cluster;
+  private final Producer<String, byte[]> producer;
+  private final int partitions;
+
+  /** Waits until a scheduler has created the topics, since workers may be started first. */
+  public Reporter(Cluster cluster) {
+    this.cluster = cluster;
+    this.partitions = awaitTopics(cluster);
+    this.producer = cluster.producer();
+    producer.partitionsFor(cluster.name(Topic.REPORTS));
+  }
+
+  public int partitions() {
+    return partitions;
+  }
+
+  /** The future completes once Kafka has it. */
+  public CompletableFuture<Void> send(String dagId, SpecificRecord body) {
+    return send(Topic.partitionOf(dagId, partitions), dagId, body);
+  }
+
+  public CompletableFuture<Void> send(int partition, String key, SpecificRecord body) {
+    return write(
+        new ProducerRecord<>(
+            cluster.name(Topic.REPORTS), partition, key, cluster.encode(Wrappers.report(body))));
+  }
+
+  public CompletableFuture<Void> write(ProducerRecord<String, byte[]> record) {
+    var written = new CompletableFuture<Void>();
+    try {
+      var unused =
+          producer.send(
+              record,
+              (metadata, failure) -> {
+                if (failure == null) {
+                  written.complete(null);
+                } else {
+                  written.completeExceptionally(failure);
+                }
+              });
+    } catch (KafkaException | IllegalStateException e) {
+      written.completeExceptionally(e);
+    }
+    return written.whenComplete(
+        (done, failure) -> {
+          if (failure != null) {
+            LOG.warn("Cannot write to {}: {}", record.topic(), BelfryException.describe(failure));
+          }
+        });
+  }
+
+  /** For a report whose loss the scheduler makes up for by itself. */
+  public void tell(String dagId, SpecificRecord body) {
+    var unused = send(dagId, body);
+  }
+
+  private static int awaitTopics(Cluster cluster) {
+    try (KafkaConsumer<String, byte[]> consumer = cluster.reader()) {
+      for (int round = 0; ; round++) {
+        try {
+          List.of(Topic.GRANTS, Topic.POSITIONS)
+              .forEach(topic -> cluster.partitions(consumer, topic));
+          cluster.prepareToWrite(List.of(Topic.REPORTS, Topic.LOGS, Topic.POSITIONS));
+          return cluster.partitions(consumer, Topic.REPORTS).size();
+        } catch (BelfryException | org.apache.kafka.common.errors.TimeoutException e) {
+          if (round % 60 == 0) {
+            LOG.warn(
+                "Waiting, because {}",
+                e instanceof BelfryException ? e.getMessage() : cluster.explain(e).getMessage());
+          }
+          Threads.pause(Duration.ofMillis(500));
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ofSeconds(10));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.belfry.worker;
+
+import dev.belfry.model.template.Reference;
+import dev.belfry.model.text.InvalidValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The operator's secrets and vars, as one attempt uses them. */
+final class Secrets {
+  private static final String SECRET_PREFIX = "BELFRY_SECRET_";
+  private static final String VAR_PREFIX = "BELFRY_VAR_";
+
+  /**
+   * A secret that an action did not name is masked too, unless it is so short that it would match
+   * by chance.
+   */
+  private static final int SHORTEST_UNNAMED = 6;
+
+  private final ActionSettings settings;
+  private final Masker masker = new Masker();
+
+  Secrets(ActionSettings settings) {
+    this.settings = settings;
+    settings
+        .environment()
+        .forEach(
+            (name, value) -> {
+              if (name.startsWith(SECRET_PREFIX) && value.length() >= SHORTEST_UNNAMED) {
+                masker.add(value);
+              }
+            });
+    settings.mailer().password().ifPresent(masker::add);
+  }
+
+  Masker masker() {
+    return masker;
+  }
+
+  /** The values of those that the references name, under {@code secrets} and {@code vars}. */
+  Map<String, Map<String, String>> namedIn(List<Reference> references) {
+    Map<String, Map<String, String>> found =
+        Map.of("secrets", new HashMap<>(), "vars", new HashMap<>());
+    for (Reference reference : references) {
+      Map<String, String> values = found.get(reference.root());
+      String name = reference.path().size() > 1 ? reference.path().get(1) : "";
+      if (values != null && name.matches("\\w+")) {
+        (reference.root().equals("vars") ? variable(VAR_PREFIX, name) : secret(name))
+            .ifPresent(value -> values.put(name, value));
+      }
+    }
+    return found;
+  }
+
+  /** Read at each attempt, so that a rotated file takes effect without a restart. */
+  private Optional<String> secret(String name) {
+    Optional<String> secret =
+        variable(SECRET_PREFIX, name)
+            .or(
+                () ->
+                    Optional.ofNullable(settings.secretsFolder())
+                        .map(folder -> folder.resolve(name))
+                        .filter(Files::isRegularFile)
+                        .map(Secrets::read));
+    secret.ifPresent(masker::add);
+    return secret;
+  }
+
+  private Optional<String> variable(String prefix, String name) {
+    return Optional.ofNullable(settings.environment().get(prefix + name))
+        .or(
+            () ->
+                Optional.ofNullable(
+                    settings.environment().get(prefix + name.toUpperCase(Locale.ROOT))));
+  }
+
+  private static String read(Path file) {
+    try {
+      // An editor adds the mark and the last line break, and nobody means them.
+      return Files.readString(file).replaceAll("^\uFEFF|[\r\n]+\\z", "");
+    } catch (IOException e) {
+      throw new InvalidValue("cannot read the secret " + file.getFileName() + " as UTF-8 text");
+    }
+  }
+}
