@@ -1,0 +1,231 @@
+package dev.belfry.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.callbacks.Digest;
+import dev.belfry.model.Plugins;
+import dev.belfry.model.document.DagReader;
+import dev.belfry.model.text.Durations;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.plugin.Timetable;
+import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.ClientConfig;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.TopicSetup;
+import dev.belfry.worker.ActionSettings;
+import dev.belfry.worker.Mailer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the configuration, and reads Belfry's own keys from it. */
+public final class Settings {
+  private static final Path USUAL_FILE = Path.of("belfry-data", "client.properties");
+
+  /**
+   * Any other key under these prefixes is a mistake. Keys elsewhere are left to Kafka's and the
+   * registry's clients.
+   */
+  private static final List<String> OWN_KEYS =
+      List.of(
+          "topic.prefix",
+          "topic.partitions",
+          "topic.replicas",
+          "events.retention",
+          "logs.retention",
+          "runs.retention",
+          "worker.timeout",
+          "plugins.dir",
+          "secrets.dir",
+          "console.url",
+          "digest.to",
+          "digest.every",
+          "log.level",
+          "smtp.host",
+          "smtp.port",
+          "smtp.security",
+          "smtp.user",
+          "smtp.password",
+          "smtp.from");
+
+  private static final int USUAL_PARTITIONS = 12;
+
+  private final @Nullable Path named;
+  private final Map<String, String> environment;
+  private @Nullable ClientConfig config;
+  private @Nullable Cluster cluster;
+
+  Settings(@Nullable Path file, Map<String, String> environment) {
+    this.named =
+        file != null
+            ? file
+            : Optional.ofNullable(environment.get("BELFRY_CONFIG"))
+                .filter(text -> !text.isEmpty())
+                .map(Path::of)
+                .orElse(null);
+    this.environment = environment;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** The file that an option or the environment names. */
+  public Optional<Path> namedFile() {
+    return Optional.ofNullable(named);
+  }
+
+  /** Takes these in place of any file, as {@code up} does. */
+  public void use(ClientConfig given) {
+    config = checked(given);
+  }
+
+  public ClientConfig config() {
+    if (config == null) {
+      Path file = requireNonNullElse(named, USUAL_FILE);
+      if (named != null && !Files.exists(named)) {
+        throw new BelfryException("there is no configuration file " + named);
+      }
+      config =
+          checked(
+              Files.exists(file)
+                  ? ClientConfig.load(file, environment)
+                  : new ClientConfig(Map.of()).overriddenBy(environment));
+    }
+    return config;
+  }
+
+  public boolean namesCluster() {
+    return config().get("bootstrap.servers").isPresent();
+  }
+
+  public Cluster cluster() {
+    if (cluster == null) {
+      if (!namesCluster()) {
+        throw new BelfryException(
+            "there is no cluster to talk to. Run `belfry up` in this folder, or name its settings with --config or $BELFRY_CONFIG");
+      }
+      cluster = new Cluster(config());
+    }
+    return cluster;
+  }
+
+  public CommandClient commandClient() {
+    return new CommandClient(cluster(), Duration.ofSeconds(30));
+  }
+
+  public Plugins plugins() {
+    return folder("plugins.dir").map(Plugins::in).orElseGet(() -> Plugins.in(Path.of("plugins")));
+  }
+
+  /**
+   * A client may lack the jars that the scheduler has, so without any it takes timetable plugins on
+   * trust.
+   */
+  public DagReader.Surroundings surroundings() {
+    Plugins plugins = plugins();
+    return new DagReader.Surroundings(
+        null, plugins.names(Timetable.class).isEmpty() ? null : plugins, Instant.now());
+  }
+
+  public TopicSetup.Options topics() {
+    int partitions = config().number("topic.partitions", USUAL_PARTITIONS);
+    if (partitions == 0) {
+      throw new BelfryException("topic.partitions must be at least 1");
+    }
+    return new TopicSetup.Options(
+        partitions,
+        duration("events.retention").orElse(null),
+        duration("logs.retention").orElse(Duration.ofDays(30)));
+  }
+
+  public EngineSettings engine() {
+    Duration timeout = duration("worker.timeout").orElse(EngineSettings.USUAL_WORKER_TIMEOUT);
+    if (timeout.toSeconds() < 5) {
+      throw new BelfryException("worker.timeout must be at least 5s");
+    }
+    return new EngineSettings(
+        timeout,
+        duration("runs.retention").orElse(EngineSettings.USUAL_RUN_RETENTION),
+        config().get("console.url").map(url -> url.replaceAll("/+$", "")).orElse(null),
+        true,
+        plugins());
+  }
+
+  public ActionSettings actions(Path workdir, Path scratch) {
+    if (!Files.isDirectory(workdir)) {
+      throw new BelfryException("there is no folder " + workdir);
+    }
+    return new ActionSettings(
+        workdir.toAbsolutePath(),
+        scratch.toAbsolutePath(),
+        folder("secrets.dir").orElse(null),
+        environment,
+        plugins(),
+        new Mailer(config()));
+  }
+
+  public Digest.@Nullable Options digest() {
+    return config()
+        .get("digest.to")
+        .map(
+            to ->
+                new Digest.Options(
+                    Mailer.addresses(to), duration("digest.every").orElse(Duration.ofHours(1))))
+        .orElse(null);
+  }
+
+  String explain(RuntimeException failure) {
+    Throwable cause =
+        failure instanceof CompletionException
+            ? requireNonNullElse(failure.getCause(), failure)
+            : failure;
+    if (cause instanceof KafkaException && cluster != null) {
+      return BelfryException.describe(cluster.explain(cause));
+    }
+    return cause instanceof BelfryException
+        ? BelfryException.describe(cause)
+        : cause + ". BELFRY_LOG_LEVEL=debug shows where";
+  }
+
+  private Optional<Duration> duration(String key) {
+    try {
+      return config().get(key).map(Durations::positive);
+    } catch (InvalidValue e) {
+      throw new BelfryException(key + ": " + e.getMessage(), e);
+    }
+  }
+
+  private Optional<Path> folder(String key) {
+    Optional<Path> folder = config().get(key).map(Path::of);
+    if (folder.isPresent() && !Files.isDirectory(folder.get())) {
+      throw new BelfryException(key + " is " + folder.get() + ", which is no folder");
+    }
+    return folder;
+  }
+
+  private static ClientConfig checked(ClientConfig config) {
+    for (String prefix :
+        OWN_KEYS.stream().map(key -> key.substring(0, key.indexOf('.') + 1)).distinct().toList()) {
+      for (String rest : config.under(prefix).keySet()) {
+        String key = prefix + rest;
+        if (!OWN_KEYS.contains(key) && !key.startsWith("smtp.ssl.")) {
+          throw new InvalidValue(
+              "there is no setting " + key, Spelling.hint(key, OWN_KEYS).orElse(null));
+        }
+      }
+    }
+    config.get("log.level").ifPresent(Logging::setLevel);
+    return config;
+  }
+}

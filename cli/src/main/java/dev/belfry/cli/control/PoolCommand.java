@@ -1,0 +1,69 @@
+package dev.belfry.cli.control;
+
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.Terminal;
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.protocol.PoolStatus;
+import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.TopicReader;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "pool",
+    description = "Set how many tasks of a pool may run at once, or list the pools.")
+public final class PoolCommand implements Subcommand {
+  @Parameters(index = "0", arity = "0..1", paramLabel = "NAME")
+  @Nullable String name;
+
+  @Parameters(index = "1", arity = "0..1", paramLabel = "SLOTS")
+  @Nullable Integer slots;
+
+  @Mixin Sending sending = new Sending();
+
+  private record Row(String name, PoolStatus status) {}
+
+  @Override
+  public boolean run(Terminal terminal, Settings settings) {
+    if (slots != null) {
+      Command command = CommandClient.command(CommandKind.SET_POOL, "");
+      command.setPool(name);
+      command.setSlots(slots);
+      return Sending.accepted(sending.send(command, terminal, settings));
+    }
+    List<Row> pools =
+        TopicReader.statuses(settings.cluster(), name == null ? null : Engine.POOL_PREFIX + name)
+            .stream()
+            .flatMap(
+                status ->
+                    Stream.ofNullable(status.getPool())
+                        .map(
+                            pool ->
+                                new Row(
+                                    status.getOwner().substring(Engine.POOL_PREFIX.length()),
+                                    pool)))
+            .toList();
+    sending.format.print(
+        terminal,
+        pools,
+        pool -> AvroJson.fields("name", pool.name(), pool.status()),
+        List.of("POOL", "SLOTS", "USED", "WAITING"),
+        pool ->
+            List.of(
+                pool.name(),
+                Objects.toString(pool.status().getSlots(), "not set"),
+                Integer.toString(pool.status().getUsed()),
+                Integer.toString(pool.status().getWaiting())),
+        "No pool has been set or used.");
+    return true;
+  }
+}

@@ -1,0 +1,189 @@
+package dev.belfry.cli.embedded;
+
+import dev.belfry.schemas.BelfryException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/**
+ * Kafka's own controller and broker, on loopback, with SASL and fsync. They are two servers, so
+ * that a killed broker's registration can be removed before it starts again. A broker that comes
+ * back while it still counts as alive can lose the markers of a commit, and leave it hanging for
+ * ever.
+ */
+public final class EmbeddedKafka implements AutoCloseable {
+  public static final String USER = "belfry";
+  public static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  private static final int CONTROLLER = 0;
+  private static final int BROKER = 1;
+
+  public record Options(
+      Path folder, String clusterId, int port, int controllerPort, String password) {
+    public Map<String, String> clientSettings() {
+      return Map.of(
+          "bootstrap.servers",
+          "127.0.0.1:" + port,
+          "security.protocol",
+          "SASL_PLAINTEXT",
+          "sasl.mechanism",
+          "PLAIN",
+          "sasl.jaas.config",
+          login(""));
+    }
+
+    String login(String more) {
+      return "org.apache.kafka.common.security.plain.PlainLoginModule required username=\""
+          + USER
+          + "\" password=\""
+          + password
+          + "\""
+          + more
+          + ";";
+    }
+  }
+
+  private final Options options;
+  private final Deque<KafkaRaftServer> servers = new ArrayDeque<>();
+
+  public EmbeddedKafka(Options options) {
+    this.options = options;
+    Path brokerFolder = options.folder().resolve("broker");
+    boolean wasKilled =
+        Files.exists(brokerFolder.resolve("meta.properties"))
+            && !Files.exists(brokerFolder.resolve(".kafka_cleanshutdown"));
+    try {
+      start(
+          CONTROLLER,
+          options.folder().resolve("controller"),
+          Map.of(
+              "process.roles",
+              "controller",
+              "listeners",
+              "CONTROLLER://127.0.0.1:" + options.controllerPort()));
+      if (wasKilled) {
+        forgetBroker();
+      }
+      start(BROKER, brokerFolder, brokerSettings());
+      if (wasKilled) {
+        HangingTransactions.endAll(options);
+      }
+    } catch (Exception e) {
+      close();
+      throw new BelfryException("Kafka cannot start: " + BelfryException.describe(e), e);
+    }
+  }
+
+  private void start(int node, Path folder, Map<String, String> own) throws Exception {
+    if (!Files.exists(folder.resolve("meta.properties"))) {
+      new Formatter()
+          .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+          .setNodeId(node)
+          .setClusterId(options.clusterId())
+          .setControllerListenerName("CONTROLLER")
+          .setMetadataLogDirectory(folder.toString())
+          .addDirectory(folder.toString())
+          .run();
+    }
+    var settings = new Properties();
+    settings.putAll(commonSettings());
+    settings.putAll(own);
+    settings.putAll(Map.of("node.id", Integer.toString(node), "log.dirs", folder.toString()));
+    var server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
+    servers.push(server);
+    server.startup();
+  }
+
+  private void forgetBroker() throws InterruptedException, ExecutionException {
+    Map<String, Object> settings = new HashMap<>(options.clientSettings());
+    settings.remove("bootstrap.servers");
+    settings.put("bootstrap.controllers", "127.0.0.1:" + options.controllerPort());
+    try (Admin admin = Admin.create(settings)) {
+      admin.unregisterBroker(BROKER).all().get();
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
+        throw e;
+      }
+    }
+  }
+
+  private Map<String, String> commonSettings() {
+    String login = options.login(" user_" + USER + "=\"" + options.password() + "\"");
+    Map<String, String> settings = new HashMap<>();
+    settings.put("controller.quorum.voters", CONTROLLER + "@127.0.0.1:" + options.controllerPort());
+    settings.put("controller.listener.names", "CONTROLLER");
+    settings.put(
+        "listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
+    List.of(
+            "sasl.enabled.mechanisms",
+            "sasl.mechanism.inter.broker.protocol",
+            "sasl.mechanism.controller.protocol")
+        .forEach(key -> settings.put(key, "PLAIN"));
+    List.of("client", "controller")
+        .forEach(
+            listener ->
+                settings.put("listener.name." + listener + ".plain.sasl.jaas.config", login));
+    // With one broker there is nobody to take over, so fencing it on a busy machine could only do
+    // harm.
+    settings.put("broker.session.timeout.ms", "600000");
+    settings.put("broker.heartbeat.interval.ms", "500");
+    // The controller would otherwise write a record twice a second, only to show that it is alive.
+    settings.put("metadata.max.idle.interval.ms", "0");
+    settings.put("controller.quorum.append.linger.ms", "1");
+    settings.put("num.network.threads", "2");
+    settings.put("num.io.threads", "4");
+    settings.put("background.threads", "2");
+    settings.put("metric.reporters", "");
+    return settings;
+  }
+
+  private Map<String, String> brokerSettings() {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("process.roles", "broker");
+    settings.put("listeners", "CLIENT://127.0.0.1:" + options.port());
+    settings.put("inter.broker.listener.name", "CLIENT");
+    settings.put("auto.create.topics.enable", "false");
+    // There is no replica to fall back on, so a write counts only once it is on disk.
+    settings.put("log.flush.interval.messages", "1");
+    for (String topic :
+        List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic")) {
+      settings.put(topic + ".replication.factor", "1");
+      settings.put(topic + ".num.partitions", "1");
+      settings.put(topic + ".min.isr", "1");
+    }
+    settings.put("log.cleaner.dedupe.buffer.size", "8388608");
+    settings.put("log.index.size.max.bytes", "1048576");
+    // Members join at once, and take their share of a queue at once.
+    settings.put("group.initial.rebalance.delay.ms", "0");
+    settings.put("group.share.heartbeat.interval.ms", "500");
+    settings.put("group.share.min.heartbeat.interval.ms", "500");
+    settings.put("group.share.assignment.interval.ms", "0");
+    // A transaction's first write waits for the last one to complete.
+    settings.put("add.partitions.to.txn.retry.backoff.ms", "1");
+    settings.put("add.partitions.to.txn.retry.backoff.max.ms", "10");
+    // A dead scheduler's open transaction holds up all readers until this scan ends it.
+    settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
+    return settings;
+  }
+
+  @Override
+  public void close() {
+    servers.forEach(KafkaRaftServer::shutdown);
+    servers.clear();
+  }
+}

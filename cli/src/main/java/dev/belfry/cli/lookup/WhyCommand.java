@@ -1,0 +1,104 @@
+package dev.belfry.cli.lookup;
+
+import static java.util.Comparator.comparing;
+
+import dev.belfry.cli.Format;
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.Terminal;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.protocol.RunStatus;
+import dev.belfry.protocol.Status;
+import dev.belfry.protocol.Wait;
+import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.TopicReader;
+import dev.belfry.schemas.history.Latest;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "why",
+    description = "Say what a DAG's runs and tasks are waiting for, and what would release them.")
+public final class WhyCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "DAG")
+  String dag = "";
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "RUN",
+      description = "Default: its unfinished runs.")
+  @Nullable String run;
+
+  @Mixin Format format = new Format();
+
+  @Override
+  public boolean run(Terminal terminal, Settings settings) {
+    Cluster cluster = settings.cluster();
+    List<Status> statuses = TopicReader.statuses(cluster, dag);
+    if (statuses.isEmpty() && Latest.dags(cluster, dag).isEmpty()) {
+      throw new BelfryException("there is no DAG " + dag);
+    }
+    List<Wait> ofDag =
+        run != null
+            ? List.of()
+            : statuses.stream()
+                .map(Status::getDag)
+                .filter(Objects::nonNull)
+                .flatMap(status -> status.getWaits().stream())
+                .toList();
+    List<RunStatus> runs =
+        statuses.stream()
+            .map(Status::getRun)
+            .filter(status -> status != null && (run == null || run.equals(status.getRunId())))
+            .sorted(comparing(RunStatus::getLogicalDate))
+            .toList();
+    show(null, ofDag, 0, terminal);
+    runs.forEach(
+        status -> show(status.getRunId(), status.getWaits(), status.getUnlisted(), terminal));
+    if (runs.isEmpty()) {
+      terminal.note(run == null ? dag + " has no run that is waiting." : describeUnlisted(cluster));
+    }
+    return true;
+  }
+
+  private String describeUnlisted(Cluster cluster) {
+    DagRunStateChanged last =
+        Latest.runs(cluster, dag, found -> found.getRunId().equals(run), 1).stream()
+            .findFirst()
+            .orElseThrow(() -> new BelfryException(dag + " has no run " + run));
+    return run
+        + (Latest.hasEnded(last.getState()) ? " has ended as " : " has only just become ")
+        + AvroJson.word(last.getState())
+        + ".";
+  }
+
+  private void show(@Nullable String runId, List<Wait> waits, int unlisted, Terminal terminal) {
+    if (!format.json && !waits.isEmpty()) {
+      terminal.line(dag + (runId == null ? "" : " " + runId));
+    }
+    for (Wait wait : waits) {
+      if (format.json) {
+        Map<String, @Nullable Object> json = AvroJson.fields("dag_id", dag, wait);
+        json.put("run_id", runId);
+        terminal.json(json);
+      } else {
+        terminal.line(
+            "  "
+                + (wait.getTaskId() == null ? "" : wait.getTaskId() + ": ")
+                + wait.getReason()
+                + (wait.getRemedy() == null ? "" : "\n    to release it: " + wait.getRemedy()));
+      }
+    }
+    if (!format.json && unlisted > 0) {
+      terminal.line("  and " + unlisted + " more");
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.belfry.cli.offline;
+
+import dev.belfry.cli.EventLines;
+import dev.belfry.cli.Format;
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.Terminal;
+import dev.belfry.commands.Verdict;
+import dev.belfry.model.Plugins;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.scheduler.simulation.Expectation;
+import dev.belfry.scheduler.simulation.Scenario;
+import dev.belfry.scheduler.simulation.ScenarioReader;
+import dev.belfry.scheduler.simulation.Simulator;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "simulate",
+    description =
+        "Run a scenario through the real engine on a virtual clock, and print its events.")
+public final class SimulateCommand implements Subcommand {
+  @Parameters(paramLabel = "SCENARIO")
+  Path file = Path.of("");
+
+  @Option(names = "--all", description = "Also show each task's progress in the timeline.")
+  boolean all;
+
+  @Mixin Format format = new Format();
+
+  @Override
+  public boolean run(Terminal terminal, Settings settings) {
+    Plugins plugins = settings.plugins();
+    ScenarioReader.Result read = ScenarioReader.read(file, plugins);
+    read.messages().forEach(terminal::note);
+    Scenario scenario = read.scenario();
+    if (scenario == null) {
+      return false;
+    }
+    List<Expectation.Check> checks =
+        scenario.expectations().stream().map(expectation -> expectation.new Check()).toList();
+    EventLines lines = EventLines.dated();
+    Simulator.run(
+        scenario,
+        plugins,
+        event -> {
+          Map<String, @Nullable Object> fields =
+              format.json || !checks.isEmpty() ? event.toMap() : Map.of();
+          checks.forEach(check -> check.accept(fields));
+          if (format.json) {
+            terminal.json(fields);
+          } else if (all || EventLines.isNews(event) || !event.callbacks().isEmpty()) {
+            terminal.line(
+                lines.of(event)
+                    + event.callbacks().stream()
+                        .findFirst()
+                        .map(callback -> "  -> " + callback.getName())
+                        .orElse(""));
+          }
+        },
+        answer -> {
+          if (answer.getVerdict() == Verdict.REFUSED) {
+            terminal.note(
+                lines.of(
+                    answer.getOccurredAt(),
+                    answer.getDagId(),
+                    "a step is refused: " + answer.getMessage()));
+          }
+        });
+    List<String> failures = checks.stream().flatMap(check -> check.failure().stream()).toList();
+    failures.forEach(failure -> terminal.note(file + ":" + failure));
+    if (!checks.isEmpty()) {
+      terminal.note(
+          (checks.size() - failures.size())
+              + " of "
+              + Spelling.count(checks.size(), "expectation")
+              + " held");
+    }
+    return failures.isEmpty();
+  }
+}

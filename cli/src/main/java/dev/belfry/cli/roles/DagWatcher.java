@@ -1,0 +1,131 @@
+package dev.belfry.cli.roles;
+
+import dev.belfry.cli.Documents;
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Terminal;
+import dev.belfry.model.document.DagFiles;
+import dev.belfry.model.document.DagReader;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.Role;
+import dev.belfry.schemas.Threads;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes a folder's DAGs at the start, and again when a file changes. */
+final class DagWatcher implements Role {
+  private static final Pattern WATCHED = Pattern.compile("(?i).*\\.(ya?ml|json|ics|csv)");
+  private static final Duration EVERY = Duration.ofSeconds(1);
+
+  private final Path folder;
+  private final Terminal terminal;
+  private final Settings settings;
+  private final Map<String, String> published = new LinkedHashMap<>();
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+  private final CompletableFuture<Void> closing = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended;
+  private Set<String> reported = Set.of();
+  private volatile @Nullable String firstDag;
+
+  DagWatcher(Path folder, Terminal terminal, Settings settings) {
+    this.folder = folder;
+    this.terminal = terminal;
+    this.settings = settings;
+    this.ended = Threads.start("dags", this::run);
+  }
+
+  Optional<String> firstDag() {
+    return Optional.ofNullable(firstDag);
+  }
+
+  private void run() {
+    DagReader.Surroundings surroundings = settings.surroundings();
+    List<String> seen = null;
+    do {
+      try {
+        List<String> present =
+            DagFiles.filesIn(folder, WATCHED).stream()
+                .map(Path::toFile)
+                .map(file -> file + " " + file.lastModified() + " " + file.length())
+                .toList();
+        if (!present.equals(seen)) {
+          publish(
+              DagFiles.read(
+                  List.of(folder),
+                  new DagReader.Surroundings(null, surroundings.plugins(), Instant.now())));
+        }
+        seen = present;
+      } catch (BelfryException | KafkaException e) {
+        tellOnce(List.of("cannot publish " + folder + " just now: " + BelfryException.describe(e)));
+      }
+      ready.complete(null);
+    } while (!Threads.awaitEnd(closing, EVERY));
+  }
+
+  private void publish(List<DagFiles.Entry> entries) {
+    List<String> messages = new ArrayList<>();
+    entries.forEach(
+        entry ->
+            entry
+                .document()
+                .problems()
+                .forEach(problem -> messages.add(problem.describe(entry.file().toString()))));
+    Map<String, String> texts = Documents.textsOf(entries);
+    if (entries.isEmpty()) {
+      messages.add("There is no DAG in " + folder + " yet.");
+    }
+    if (texts.size() == entries.size()) {
+      // Deleting would cancel runs, which is too much to read into a file that was moved.
+      published.keySet().stream()
+          .filter(dag -> !texts.containsKey(dag))
+          .forEach(
+              dag ->
+                  messages.add(
+                      dag
+                          + " has no file any more, and stays published; `belfry delete "
+                          + dag
+                          + "` removes it"));
+    }
+    tellOnce(messages);
+    firstDag = texts.keySet().stream().findFirst().orElse(null);
+    Map<String, String> changed = new LinkedHashMap<>(texts);
+    changed.entrySet().removeAll(published.entrySet());
+    if (!changed.isEmpty()) {
+      try (CommandClient client = settings.commandClient()) {
+        client.publish(changed);
+      }
+      published.putAll(changed);
+    }
+  }
+
+  private void tellOnce(List<String> messages) {
+    messages.stream().filter(message -> !reported.contains(message)).forEach(terminal::note);
+    reported = Set.copyOf(messages);
+  }
+
+  @Override
+  public CompletableFuture<Void> ready() {
+    return ready;
+  }
+
+  @Override
+  public CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  @Override
+  public void close() {
+    closing.complete(null);
+  }
+}

@@ -1,0 +1,163 @@
+package dev.belfry.cli.roles;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.cli.embedded.EmbeddedKafka;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.ClientConfig;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * What {@code up} keeps between starts: its ports and credentials, and the files by which clients
+ * find it.
+ */
+final class DataFolder implements AutoCloseable {
+  private static final String HEADING =
+      "# `belfry up` rewrites the keys that it sets here, and keeps any that you add.";
+  private static final int PARTITIONS = 4;
+
+  private final Home home;
+  private final Map<String, String> kept = new TreeMap<>();
+
+  DataFolder(Path folder) {
+    home =
+        Home.tryClaim(folder)
+            .orElseThrow(
+                () ->
+                    new BelfryException(
+                        folder
+                            + " is in use by another `belfry up`. Stop that one, or give this one its own --data and --port"));
+    Path file = folder.resolve("up.properties");
+    if (Files.exists(file)) {
+      kept.putAll(ClientConfig.load(file, Map.of()).under(""));
+    }
+    kept.computeIfAbsent("password", key -> randomToken());
+    kept.computeIfAbsent("cluster.id", key -> Uuid.randomUuid().toString());
+    // The same ports again, so that roles in other processes find their way back.
+    List.of("kafka.port", "controller.port")
+        .forEach(
+            key ->
+                kept.compute(
+                    key,
+                    (same, port) ->
+                        port != null && Ports.isFree(Integer.parseInt(port))
+                            ? port
+                            : Integer.toString(Ports.pick(kept.values()))));
+    save();
+  }
+
+  Home home() {
+    return home;
+  }
+
+  Path path(String name) {
+    return home.folder().resolve(name);
+  }
+
+  EmbeddedKafka.Options kafka() {
+    return new EmbeddedKafka.Options(
+        PrivateFiles.access(path("kafka"), () -> PrivateFiles.createFolder(path("kafka"))),
+        get("cluster.id"),
+        Integer.parseInt(get("kafka.port")),
+        Integer.parseInt(get("controller.port")),
+        get("password"));
+  }
+
+  /** The port that was asked for; for 0, the last one if that is free. */
+  int httpPort(int asked) {
+    int last = Integer.parseInt(kept.getOrDefault("http.port", "0"));
+    int port =
+        asked != 0 ? asked : last != 0 && Ports.isFree(last) ? last : Ports.pick(kept.values());
+    if (!Ports.isFree(port)) {
+      throw new BelfryException(
+          "port " + port + " is taken. Choose another with --port, or 0 for any");
+    }
+    kept.put("http.port", Integer.toString(port));
+    save();
+    return port;
+  }
+
+  /** Writes {@code client.properties} and {@code kcat.conf}, and returns the keys that it sets. */
+  Map<String, String> writeClientFiles(int registryPort) {
+    EmbeddedKafka.Options kafka = kafka();
+    Map<String, String> own = new TreeMap<>(kafka.clientSettings());
+    own.putAll(
+        Map.of(
+            "schema.registry.url",
+            "http://127.0.0.1:" + registryPort,
+            "basic.auth.credentials.source",
+            "USER_INFO",
+            "basic.auth.user.info",
+            registryLogin()));
+    Path file = path("client.properties");
+    PrivateFiles.access(
+        file,
+        () -> {
+          List<String> added =
+              new ArrayList<>(
+                  Files.exists(file)
+                      ? Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList()
+                      : List.of("topic.partitions=" + PARTITIONS));
+          added.removeIf(
+              line -> line.equals(HEADING) || own.containsKey(line.strip().split("[\\s=:]", 2)[0]));
+          PrivateFiles.write(
+              path("kcat.conf"),
+              lines(
+                  Map.of(
+                      "bootstrap.servers",
+                      "127.0.0.1:" + kafka.port(),
+                      "security.protocol",
+                      "SASL_PLAINTEXT",
+                      "sasl.mechanisms",
+                      "PLAIN",
+                      "sasl.username",
+                      EmbeddedKafka.USER,
+                      "sasl.password",
+                      kafka.password())));
+          return PrivateFiles.write(
+              file,
+              HEADING
+                  + "\n"
+                  + lines(own)
+                  + added.stream().map(line -> line + "\n").collect(joining()));
+        });
+    return own;
+  }
+
+  String registryLogin() {
+    return EmbeddedKafka.USER + ":" + get("password");
+  }
+
+  private String get(String key) {
+    return requireNonNull(kept.get(key));
+  }
+
+  private void save() {
+    PrivateFiles.access(
+        path("up.properties"), () -> PrivateFiles.write(path("up.properties"), lines(kept)));
+  }
+
+  private static String lines(Map<String, String> settings) {
+    return new TreeMap<>(settings)
+        .entrySet().stream()
+            .map(setting -> setting.getKey() + "=" + setting.getValue() + "\n")
+            .collect(joining());
+  }
+
+  private static String randomToken() {
+    return UUID.randomUUID().toString().replace("-", "");
+  }
+
+  @Override
+  public void close() {
+    home.close();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.belfry.cli.roles;
+
+import dev.belfry.cli.EventLines;
+import dev.belfry.cli.Terminal;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.history.EventHistory;
+import dev.belfry.schemas.history.EventQuery;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Prints what happens from now on, as readable lines. */
+final class EventFeed implements AutoCloseable {
+  private final EventHistory history;
+  private final CompletableFuture<Void> ended;
+
+  EventFeed(Cluster cluster, Terminal terminal) {
+    EventLines lines = EventLines.live();
+    history =
+        new EventHistory(
+            cluster, new EventQuery(Set.copyOf(Topic.events()), null, Instant.now(), null));
+    ended =
+        Threads.start(
+            "feed",
+            () -> {
+              try (history) {
+                history.follow(
+                    event -> {
+                      if (EventLines.isNews(event)) {
+                        terminal.line(lines.of(event));
+                      }
+                    },
+                    terminal::flush);
+              }
+            });
+  }
+
+  @Override
+  public void close() {
+    history.stop();
+    Threads.awaitEnd(ended, Duration.ofSeconds(2));
+  }
+}

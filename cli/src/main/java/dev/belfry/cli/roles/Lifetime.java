@@ -1,0 +1,93 @@
+package dev.belfry.cli.roles;
+
+import dev.belfry.cli.Terminal;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Role;
+import dev.belfry.schemas.Threads;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a process's parts running until it is told to stop or one of them fails, and then closes
+ * them, last first.
+ */
+final class Lifetime {
+  private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
+
+  private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+  private final CompletableFuture<Void> over = new CompletableFuture<>();
+
+  private Lifetime() {}
+
+  /** Runs {@code start}, which adds the parts, and returns only once they are all closed. */
+  static boolean run(Terminal terminal, Consumer<Lifetime> start) {
+    var lifetime = new Lifetime();
+    Thread main = Thread.currentThread();
+    var started = new AtomicBoolean();
+    var closed = new CompletableFuture<Void>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  if (lifetime.over.complete(null)) {
+                    terminal.note("Stopping…");
+                    if (!started.get()) {
+                      main.interrupt();
+                    }
+                    Threads.awaitEnd(
+                        closed, started.get() ? Duration.ofDays(1) : Duration.ofSeconds(10));
+                    // A stop that was asked for is no failure, whatever signal asked.
+                    Runtime.getRuntime().halt(0);
+                  }
+                }));
+    try {
+      start.accept(lifetime);
+      started.set(true);
+      lifetime.over.join();
+      return true;
+    } catch (RuntimeException e) {
+      if (lifetime.over.isDone() && !lifetime.over.isCompletedExceptionally()) {
+        return true;
+      }
+      lifetime.over.completeExceptionally(e);
+      throw e;
+    } finally {
+      Thread.interrupted();
+      lifetime.closeAll();
+      closed.complete(null);
+    }
+  }
+
+  <T extends AutoCloseable> T add(T part) {
+    parts.push(part);
+    if (part instanceof Role role) {
+      Threads.failWithAny(over, List.of(role.ended()));
+    }
+    return part;
+  }
+
+  void awaitReady(Role role) {
+    CompletableFuture.anyOf(role.ready(), over).join();
+    if (over.isDone()) {
+      throw new CancellationException();
+    }
+  }
+
+  private void closeAll() {
+    for (AutoCloseable part : parts) {
+      try {
+        part.close();
+      } catch (Exception e) {
+        LOG.warn("Part of Belfry did not stop cleanly: {}", BelfryException.describe(e));
+      }
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.belfry.cli.roles;
+
+import dev.belfry.callbacks.CallbackWorker;
+import dev.belfry.cli.EventLines;
+import dev.belfry.cli.Logging;
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.Terminal;
+import dev.belfry.model.Job;
+import dev.belfry.model.text.Scalars;
+import dev.belfry.scheduler.streams.Scheduler;
+import dev.belfry.schemas.Role;
+import dev.belfry.tasks.TaskWorker;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The commands that run one role. Start as many of each as are wanted. */
+public abstract class RoleCommands implements Subcommand {
+  static final int USUAL_SLOTS = 32;
+
+  @Option(
+      names = "--state-dir",
+      paramLabel = "DIR",
+      description =
+          "Holds its name and local copies, all of which may be deleted. Default: ~/.local/state/belfry.")
+  @Nullable Path stateFolder;
+
+  abstract Role start(Home home, Terminal terminal, Settings settings);
+
+  @Override
+  public boolean run(Terminal terminal, Settings settings) {
+    String role = getClass().getAnnotation(CommandLine.Command.class).name();
+    Path parent = stateFolder != null ? stateFolder : Home.usualFolder(settings);
+    Logging.showKafkaErrors();
+    return Lifetime.run(
+        terminal,
+        lifetime -> {
+          Home home = lifetime.add(Home.claim(parent, role));
+          lifetime.awaitReady(lifetime.add(start(home, terminal, settings)));
+          terminal.line("The " + role + " " + home.name() + " is ready.");
+          terminal.flush();
+        });
+  }
+
+  /** What both kinds of worker are told. */
+  static final class WorkerOptions {
+    @Option(
+        names = {"--queue", "--queues"},
+        split = ",",
+        paramLabel = "QUEUE",
+        description = "Default: default.")
+    List<String> queues = new ArrayList<>();
+
+    @Option(
+        names = "--workdir",
+        paramLabel = "DIR",
+        description = "Where shell actions run. Default: here.")
+    Path workdir = Path.of("");
+
+    @Option(
+        names = "--drain",
+        paramLabel = "DURATION",
+        description = "How long work may go on after SIGTERM. Default: 1m.")
+    Duration drain = Duration.ofMinutes(1);
+
+    List<String> queues() {
+      return queuesOf(queues);
+    }
+  }
+
+  static List<String> queuesOf(List<String> named) {
+    return named.isEmpty()
+        ? List.of(Job.DEFAULT_QUEUE)
+        : named.stream().map(Scalars::kafkaName).distinct().toList();
+  }
+
+  static int checkedSlots(int slots) {
+    if (slots < 1) {
+      throw new WrongUsage("--slots must be at least 1");
+    }
+    return slots;
+  }
+
+  @CommandLine.Command(name = "scheduler", description = "Run a scheduler.")
+  public static final class SchedulerCommand extends RoleCommands {
+    @Override
+    Role start(Home home, Terminal terminal, Settings settings) {
+      return new Scheduler(
+          settings.cluster(),
+          new Scheduler.Options(
+              home.name(), home.folder().resolve("state"), settings.topics(), settings.engine()));
+    }
+  }
+
+  @CommandLine.Command(name = "task-worker", description = "Run a task worker.")
+  public static final class TaskWorkerCommand extends RoleCommands {
+    @Mixin WorkerOptions worker = new WorkerOptions();
+
+    @Option(
+        names = "--slots",
+        paramLabel = "N",
+        description = "How many tasks it runs at once. Default: 32.")
+    int slots = USUAL_SLOTS;
+
+    @Override
+    Role start(Home home, Terminal terminal, Settings settings) {
+      return new TaskWorker(
+          settings.cluster(),
+          new TaskWorker.Options(
+              home.name(),
+              worker.queues(),
+              checkedSlots(slots),
+              worker.drain,
+              settings.actions(worker.workdir, home.scratch())));
+    }
+  }
+
+  @CommandLine.Command(
+      name = "callback-worker",
+      description = "Run a worker for callbacks, listeners and the digest.")
+  public static final class CallbackWorkerCommand extends RoleCommands {
+    @Mixin WorkerOptions worker = new WorkerOptions();
+
+    @Override
+    Role start(Home home, Terminal terminal, Settings settings) {
+      return new CallbackWorker(
+          settings.cluster(),
+          new CallbackWorker.Options(
+              home.name(),
+              worker.queues(),
+              worker.drain,
+              settings.actions(worker.workdir, home.scratch()),
+              settings.digest(),
+              line -> terminal.note(EventLines.live().of(Instant.now(), "callback", line))));
+    }
+  }
+}

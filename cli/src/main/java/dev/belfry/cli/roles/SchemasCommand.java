@@ -1,0 +1,51 @@
+package dev.belfry.cli.roles;
+
+import dev.belfry.cli.Format;
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.Terminal;
+import dev.belfry.scheduler.streams.Scheduler;
+import dev.belfry.schemas.AvroBinary;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.registry.RegistryClient;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    name = "schemas",
+    description = "List the Avro schemas by subject, or register them ahead of time.")
+public final class SchemasCommand implements Subcommand {
+  @Option(
+      names = "--register",
+      description = "Register those that are missing, whatever auto.register.schemas says.")
+  boolean register;
+
+  @Mixin Format format = new Format();
+
+  @Override
+  public boolean run(Terminal terminal, Settings settings) {
+    var cluster =
+        new Cluster(settings.cluster().config().with(Map.of("auto.register.schemas", "true")));
+    Map<String, Class<? extends SpecificRecord>> subjects = Scheduler.subjects(cluster);
+    if (register) {
+      subjects.forEach(cluster.wire()::idOf);
+    }
+    format.print(
+        terminal,
+        List.copyOf(subjects.entrySet()),
+        subject ->
+            Map.of(
+                "subject",
+                subject.getKey(),
+                "schema",
+                RegistryClient.textOf(AvroBinary.schemaOf(subject.getValue()))),
+        List.of("SUBJECT", "RECORD"),
+        subject -> List.of(subject.getKey(), subject.getValue().getName()),
+        "");
+    return true;
+  }
+}

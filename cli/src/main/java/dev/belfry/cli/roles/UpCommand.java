@@ -1,0 +1,212 @@
+package dev.belfry.cli.roles;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.callbacks.CallbackWorker;
+import dev.belfry.cli.EventLines;
+import dev.belfry.cli.Logging;
+import dev.belfry.cli.Settings;
+import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.Terminal;
+import dev.belfry.cli.embedded.EmbeddedKafka;
+import dev.belfry.cli.embedded.EmbeddedRegistry;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.scheduler.streams.Scheduler;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.ClientConfig;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Role;
+import dev.belfry.tasks.TaskWorker;
+import dev.belfry.worker.ActionSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    name = "up",
+    description = "Run all of Belfry in this process, on its own Kafka broker and schema registry.")
+public final class UpCommand implements Subcommand {
+  enum Part {
+    SCHEDULER,
+    TASK_WORKER,
+    CALLBACK_WORKER
+  }
+
+  private static final Duration DRAIN = Duration.ofSeconds(3);
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where it keeps everything. Default: belfry-data.")
+  Path data = Path.of("belfry-data");
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "Its HTTP port, on loopback; 0 picks a free one. Default: 8080.")
+  int port = 8080;
+
+  @Option(
+      names = "--dags",
+      paramLabel = "DIR",
+      description = "Publish these DAGs now and when they change. Shell actions run there.")
+  @Nullable Path dags;
+
+  @Option(
+      names = {"--queue", "--queues"},
+      split = ",",
+      paramLabel = "QUEUE",
+      description = "The queues that its workers serve. Default: default.")
+  List<String> queues = new ArrayList<>();
+
+  @Option(
+      names = "--slots",
+      paramLabel = "N",
+      description = "How many tasks it runs at once. Default: 32.")
+  int slots = RoleCommands.USUAL_SLOTS;
+
+  @Option(
+      names = "--without",
+      split = ",",
+      paramLabel = "ROLE",
+      description = "Leave scheduler, task-worker or callback-worker to other processes.")
+  List<String> without = new ArrayList<>();
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Print no events.")
+  boolean quiet;
+
+  @Override
+  public boolean run(Terminal terminal, Settings settings) {
+    if (port < 0 || port > 65_535) {
+      throw new WrongUsage("--port must be from 0 to 65535");
+    }
+    if (dags != null && !Files.exists(dags)) {
+      throw new BelfryException("there is no folder " + dags);
+    }
+    Set<Part> parts = EnumSet.allOf(Part.class);
+    without.forEach(
+        name -> parts.remove(Spelling.choice(name.replace('-', '_'), List.of(Part.values()))));
+    return Lifetime.run(
+        terminal,
+        lifetime -> {
+          DataFolder folder = lifetime.add(new DataFolder(data));
+          int httpPort = folder.httpPort(port);
+          Map<String, String> connection = folder.writeClientFiles(httpPort);
+          ClientConfig extra =
+              settings
+                  .namedFile()
+                  .map(file -> ClientConfig.load(file, Map.of()))
+                  .orElse(new ClientConfig(Map.of()));
+          settings.use(
+              ClientConfig.load(folder.path("client.properties"), Map.of())
+                  .with(extra.under(""))
+                  .overriddenBy(settings.environment())
+                  .with(connection));
+          ActionSettings actions = settings.actions(workdir(), folder.home().scratch());
+          Logging.sendKafkaTo(folder.path("kafka.log"));
+          terminal.note("Starting Kafka in " + data + "…");
+          lifetime.add(new EmbeddedKafka(folder.kafka()));
+          lifetime.add(new EmbeddedRegistry(settings.cluster(), httpPort, folder.registryLogin()));
+          startRoles(parts, folder, actions, lifetime, terminal, settings);
+          DagWatcher watcher =
+              dags == null ? null : lifetime.add(new DagWatcher(dags, terminal, settings));
+          if (watcher != null && parts.contains(Part.SCHEDULER)) {
+            lifetime.awaitReady(watcher);
+          }
+          greet(terminal, watcher);
+        });
+  }
+
+  private void startRoles(
+      Set<Part> parts,
+      DataFolder folder,
+      ActionSettings actions,
+      Lifetime lifetime,
+      Terminal terminal,
+      Settings settings) {
+    Cluster cluster = settings.cluster();
+    String name = folder.home().name();
+    List<Role> roles = new ArrayList<>();
+    if (parts.contains(Part.SCHEDULER)) {
+      roles.add(
+          lifetime.add(
+              new Scheduler(
+                  cluster,
+                  new Scheduler.Options(
+                      name, folder.path("state"), settings.topics(), settings.engine()))));
+    } else {
+      Scheduler.prepare(cluster, settings.topics());
+    }
+    if (!quiet) {
+      lifetime.add(new EventFeed(cluster, terminal));
+    }
+    if (parts.contains(Part.CALLBACK_WORKER)) {
+      Consumer<String> output =
+          line -> terminal.lineAtOnce(EventLines.live().of(Instant.now(), "  (callback)", line));
+      roles.add(
+          lifetime.add(
+              new CallbackWorker(
+                  cluster,
+                  new CallbackWorker.Options(
+                      name + "-callbacks",
+                      RoleCommands.queuesOf(queues),
+                      DRAIN,
+                      actions,
+                      settings.digest(),
+                      quiet ? line -> {} : output))));
+    }
+    if (parts.contains(Part.TASK_WORKER)) {
+      roles.add(
+          lifetime.add(
+              new TaskWorker(
+                  cluster,
+                  new TaskWorker.Options(
+                      name,
+                      RoleCommands.queuesOf(queues),
+                      RoleCommands.checkedSlots(slots),
+                      DRAIN,
+                      actions))));
+    }
+    roles.forEach(lifetime::awaitReady);
+  }
+
+  private Path workdir() {
+    return dags == null
+        ? Path.of("")
+        : Files.isDirectory(dags) ? dags : requireNonNull(dags.toAbsolutePath().getParent());
+  }
+
+  private void greet(Terminal terminal, @Nullable DagWatcher watcher) {
+    String belfry = System.getProperty("belfry.command", "belfry");
+    String dag = Optional.ofNullable(watcher).flatMap(DagWatcher::firstDag).orElse("DAG");
+    List<String> lines =
+        new ArrayList<>(List.of("", "Belfry is ready. Ctrl-C stops it. In another terminal, try:"));
+    if (!data.equals(Path.of("belfry-data"))) {
+      lines.add(
+          "  export BELFRY_CONFIG='"
+              + data.toAbsolutePath().resolve("client.properties").toString().replace("'", "'\\''")
+              + "'");
+    }
+    Stream.of(
+            watcher == null ? "publish FILE" : "dags",
+            "trigger " + dag + " --wait",
+            "logs " + dag,
+            "events --type SlaMissed")
+        .forEach(command -> lines.add("  " + belfry + " " + command));
+    terminal.lineAtOnce(String.join("\n", lines) + "\n");
+  }
+}
