@@ -10,8 +10,11 @@ import de.focus_shift.jollyday.core.HolidayType;
 import de.focus_shift.jollyday.core.ManagerParameters;
 import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Spelling;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.Month;
 import java.time.Year;
+import java.time.temporal.TemporalAdjusters;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The holidays of a country, a region or a market, from Jollyday. */
@@ -29,9 +33,20 @@ public final class PublicHolidays implements Predicate<LocalDate> {
   private static final String USE_A_FILE =
       "use the official list instead, as in {file: holidays.csv}";
 
-  /** Countries for which the library is known to lack holidays, with what it lacks. */
-  private static final Map<String, String> INCOMPLETE =
-      Map.of("JP", "the equinoxes and several newer holidays");
+  /**
+   * The countries whose data agrees with Python's holidays package on the weekdays of 2025 to 2027,
+   * but for two days at most or days that banks keep. Elsewhere the library lacks holidays or
+   * invents them, mostly those that follow the moon.
+   */
+  private static final Set<String> TRUSTED =
+      Set.of(
+          """
+      AT AU AW AX BE BG BL BM BQ BR BV CA CD CF CG CH CI CK CO CW CZ DE DK DM DO DZ EE EH ES FI
+      FR GA GB GD GE GF GG GS HM HR IE IM IO IT JE JM LI LR LS LU MC MH MP MT MZ NA NC NL NO NR
+      NU NZ PF PL PM PN PT PW RE RO RS SC SE SI SJ SO SX SZ TD TJ TK TL TO UG US VG VI WF YT ZA
+      ZW
+      """
+              .split("\\s"));
 
   /** Countries whose national list is what their regions share, and so is nobody's calendar. */
   private static final Set<String> NEEDS_REGION = Set.of("GB");
@@ -40,10 +55,12 @@ public final class PublicHolidays implements Predicate<LocalDate> {
 
   private final HolidayManager manager;
   private final String[] region;
+  private final boolean federalUnitedStates;
   private final Map<Integer, Set<LocalDate>> years = new ConcurrentHashMap<>();
 
   private PublicHolidays(String calendar, String region) {
     this.manager = managerOf(calendar);
+    this.federalUnitedStates = calendar.equals("US") && region.isEmpty();
     this.region = region.isEmpty() ? new String[0] : new String[] {region};
   }
 
@@ -73,12 +90,8 @@ public final class PublicHolidays implements Predicate<LocalDate> {
                 () ->
                     new InvalidValue(
                         "'" + text + "' is not a country", "use its two-letter code, such as DE"));
-    if (INCOMPLETE.containsKey(code)) {
-      throw new InvalidValue(
-          "Belfry's holiday data for " + code + " lacks " + INCOMPLETE.get(code), USE_A_FILE);
-    }
-    if (!calendars().contains(code)) {
-      throw new InvalidValue("Belfry has no holiday data for " + code, USE_A_FILE);
+    if (!TRUSTED.contains(code)) {
+      throw new InvalidValue("Belfry has no reliable holiday data for " + code, USE_A_FILE);
     }
     return code;
   }
@@ -130,11 +143,21 @@ public final class PublicHolidays implements Predicate<LocalDate> {
 
   /** A holiday can be observed in the year before or after its own. */
   private Set<LocalDate> datesIn(int year) {
-    return IntStream.rangeClosed(year - 1, year + 1)
-        .boxed()
-        .flatMap(near -> manager.getHolidays(Year.of(near), region).stream())
-        .filter(holiday -> holiday.getType() != HolidayType.OBSERVANCE)
-        .map(Holiday::getDate)
+    Stream<LocalDate> listed =
+        IntStream.rangeClosed(year - 1, year + 1)
+            .boxed()
+            .flatMap(near -> manager.getHolidays(Year.of(near), region).stream())
+            .filter(holiday -> holiday.getType() != HolidayType.OBSERVANCE)
+            .map(Holiday::getDate);
+    // Columbus Day is a federal holiday, which the library lists only under the states that keep
+    // it.
+    Stream<LocalDate> added =
+        federalUnitedStates
+            ? Stream.of(
+                LocalDate.of(year, Month.OCTOBER, 1)
+                    .with(TemporalAdjusters.dayOfWeekInMonth(2, DayOfWeek.MONDAY)))
+            : Stream.empty();
+    return Stream.concat(listed, added)
         .filter(date -> date.getYear() == year)
         .collect(Collectors.toSet());
   }

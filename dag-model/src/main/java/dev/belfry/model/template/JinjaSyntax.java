@@ -59,9 +59,6 @@ final class JinjaSyntax {
         return;
       }
       tag(tag.getName(), tag.getHelpers().strip());
-    } else if (node.getMaster() != null
-        && Pattern.compile("\\{[{%#]").matcher(node.getMaster().getImage()).find()) {
-      throw new InvalidValue("the template opens braces that it does not close", RAW_HINT);
     }
     node.getChildren().forEach(child -> visit(child, depth + 1));
   }
@@ -91,7 +88,10 @@ final class JinjaSyntax {
 
   private void expression(String text) {
     try {
-      new ExtendedSyntaxBuilder().build("#{" + text.strip() + "}");
+      new ExtendedSyntaxBuilder(
+              ExtendedSyntaxBuilder.Feature.METHOD_INVOCATIONS,
+              ExtendedSyntaxBuilder.Feature.VARARGS)
+          .build("#{" + text.strip() + "}");
     } catch (RuntimeException | StackOverflowError e) {
       throw new InvalidValue("'" + text.strip() + "' is not a Jinja expression", RAW_HINT);
     }

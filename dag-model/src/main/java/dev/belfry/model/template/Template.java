@@ -25,9 +25,7 @@ public final class Template {
     this.references = references;
   }
 
-  /**
-   * @throws InvalidValue for bad syntax, or a tag or filter that Belfry does not have
-   */
+  /** Throws {@link InvalidValue} for bad syntax, or a tag or filter that Belfry does not have. */
   public static Template parse(String source) {
     if (source.indexOf('\0') >= 0) {
       throw new InvalidValue("the text holds a NUL character");
@@ -45,9 +43,7 @@ public final class Template {
     return references;
   }
 
-  /**
-   * @throws InvalidValue if it uses a name that has no value, or fails in another way
-   */
+  /** Throws {@link InvalidValue} if it uses a name that has no value, or fails in another way. */
   public List<Piece> render(Map<String, @Nullable Object> values) {
     if (!plain) {
       return Jinja.render(source, references, values);

@@ -88,12 +88,7 @@ public final class Times {
     if (name.equals("UTC")) {
       return ZoneId.of(name);
     }
-    // The iCalendar library adds names of its own, which mean nothing outside this process.
-    List<String> known =
-        ZoneId.getAvailableZoneIds().stream()
-            .filter(id -> !id.startsWith("ical4j"))
-            .sorted()
-            .toList();
+    List<String> known = ZoneId.getAvailableZoneIds().stream().sorted().toList();
     return known.stream()
         .filter(name::equalsIgnoreCase)
         .findFirst()

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -20,38 +21,64 @@ final class HolidayRules {
    */
   private static final int LONGEST_BREAK = 366;
 
+  /**
+   * How many days ahead to look, in turn. Often all slots stay or all move, and the other search
+   * would never end early.
+   */
+  private static final List<Integer> HORIZONS = List.of(7, 70, 800, 366 * LocalTimes.SEARCH_YEARS);
+
   private HolidayRules() {}
 
   static Timetable apply(
       Timetable slots, BusinessDays calendar, ScheduleSpec.OnHoliday rule, ZoneId zone) {
     if (rule == ScheduleSpec.OnHoliday.SKIP) {
-      return dropping(slots, calendar::isHoliday);
+      return after ->
+          slots
+              .nextSlot(after)
+              .flatMap(
+                  first ->
+                      firstKept(
+                          slots,
+                          first,
+                          calendar::isHoliday,
+                          first.toLocalDate().plusYears(LocalTimes.SEARCH_YEARS)));
     }
-    Timetable staying = dropping(slots, day -> !calendar.isBusinessDay(day));
-    Timetable moved =
-        new WallClock(
-            moved(
-                localTimesOf(slots, zone),
-                calendar,
-                rule == ScheduleSpec.OnHoliday.NEXT_BUSINESS_DAY ? 1 : -1));
-    return after ->
-        Stream.concat(staying.nextSlot(after).stream(), moved.nextSlot(after).stream())
-            .min(Comparator.naturalOrder());
+    LocalTimes times = localTimesOf(slots, zone);
+    int direction = rule == ScheduleSpec.OnHoliday.NEXT_BUSINESS_DAY ? 1 : -1;
+    return after -> {
+      Optional<ZonedDateTime> first = slots.nextSlot(after);
+      for (int days : HORIZONS) {
+        LocalDate last = first.orElse(after).toLocalDate().plusDays(days);
+        Optional<ZonedDateTime> staying =
+            first.flatMap(
+                slot -> firstKept(slots, slot, day -> !calendar.isBusinessDay(day), last));
+        Optional<ZonedDateTime> moved =
+            new WallClock(
+                    moved(
+                        times,
+                        calendar,
+                        direction,
+                        staying.map(ZonedDateTime::toLocalDate).orElse(last)))
+                .nextSlot(after);
+        if (staying.isPresent() || moved.isPresent()) {
+          return Stream.concat(staying.stream(), moved.stream()).min(Comparator.naturalOrder());
+        }
+      }
+      return Optional.empty();
+    };
   }
 
-  private static Timetable dropping(Timetable slots, Predicate<LocalDate> dropped) {
-    return after -> {
-      Optional<ZonedDateTime> slot = slots.nextSlot(after);
-      int lastYear = slot.orElse(after).getYear() + LocalTimes.SEARCH_YEARS;
-      while (slot.isPresent() && dropped.test(slot.get().toLocalDate())) {
-        ZonedDateTime nextDay = slot.get().toLocalDate().plusDays(1).atStartOfDay(after.getZone());
-        slot =
-            nextDay.getYear() > lastYear
-                ? Optional.empty()
-                : slots.nextSlot(nextDay.isAfter(slot.get()) ? nextDay.minusNanos(1) : slot.get());
-      }
-      return slot;
-    };
+  private static Optional<ZonedDateTime> firstKept(
+      Timetable slots, ZonedDateTime first, Predicate<LocalDate> dropped, LocalDate last) {
+    Optional<ZonedDateTime> slot = Optional.of(first);
+    while (slot.isPresent() && dropped.test(slot.get().toLocalDate())) {
+      ZonedDateTime nextDay = slot.get().toLocalDate().plusDays(1).atStartOfDay(first.getZone());
+      slot =
+          slots
+              .nextSlot(nextDay.isAfter(slot.get()) ? nextDay.minusNanos(1) : slot.get())
+              .filter(next -> !next.toLocalDate().isAfter(last));
+    }
+    return slot;
   }
 
   /**
@@ -70,18 +97,18 @@ final class HolidayRules {
     };
   }
 
-  /** Only the times that move, at the places that they move to. */
-  private static LocalTimes moved(LocalTimes times, BusinessDays calendar, int direction) {
+  /** Only the times that move, at the places that they move to, up to a last day. */
+  private static LocalTimes moved(
+      LocalTimes times, BusinessDays calendar, int direction, LocalDate last) {
     return after -> {
       // Times from the break before this day can land on it, and those from earlier cannot.
       LocalDate from = businessDayFrom(after.toLocalDate().minusDays(1), -1, calendar);
       LocalDateTime best = null;
       Optional<LocalDateTime> source = firstFrom(times, from);
-      int lastYear = source.orElse(after).getYear() + LocalTimes.SEARCH_YEARS;
-      while (source.isPresent() && source.get().getYear() <= lastYear) {
+      while (source.isPresent()) {
         LocalDate day = source.get().toLocalDate();
         LocalDate target = businessDayFrom(day, direction, calendar);
-        if (best != null && target.isAfter(best.toLocalDate())) {
+        if (target.isAfter(best == null ? last : best.toLocalDate())) {
           break;
         }
         if (!target.equals(day) && !target.isBefore(after.toLocalDate())) {
