@@ -27,7 +27,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <build.folder>target</build.folder>
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dfile.encoding=UTF-8</test.jvm>
     <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</error-prone>
     <avro.version>1.12.2</avro.version>
     <kafka.version>4.4.0</kafka.version>
@@ -103,11 +103,6 @@
         <groupId>de.focus-shift</groupId>
         <artifactId>jollyday-jaxb</artifactId>
         <version>2.19.0</version>
-      </dependency>
-      <dependency>
-        <groupId>org.mnode.ical4j</groupId>
-        <artifactId>ical4j</artifactId>
-        <version>4.4.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
@@ -239,6 +234,9 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <properties>
+              <configurationParameters>jqwik.reporting.onlyFailures=true</configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>
@@ -324,6 +322,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>examples/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>

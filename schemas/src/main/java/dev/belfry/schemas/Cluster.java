@@ -109,13 +109,18 @@ public final class Cluster {
         .forEach(topic -> wire.idOf(name(topic) + "-value", topic.type()));
   }
 
-  /** The subjects of all topics. The queues share one. */
+  public String subjectOfRow(Class<?> type) {
+    return name("state-" + type.getSimpleName());
+  }
+
+  /** Every schema that Belfry writes, by its subject. The queues share one. */
   public Map<String, Class<? extends SpecificRecord>> subjects() {
     Map<String, Class<? extends SpecificRecord>> subjects = new LinkedHashMap<>();
     Arrays.stream(Topic.values())
         .filter(Topic::holdsAvro)
         .forEach(topic -> subjects.put(name(topic) + "-value", topic.type()));
     subjects.put(offersSubject(), Offer.class);
+    StateRows.TYPES.forEach(type -> subjects.put(subjectOfRow(type), type));
     return subjects;
   }
 

@@ -69,9 +69,7 @@ public final class Threads {
     return condition.getAsBoolean();
   }
 
-  /**
-   * @throws InterruptException which keeps the thread's flag set
-   */
+  /** An interruption throws, and leaves the thread's flag set. */
   public static void pause(Duration time) {
     try {
       Thread.sleep(time.toMillis());

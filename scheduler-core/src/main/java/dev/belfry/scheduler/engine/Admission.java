@@ -171,7 +171,7 @@ final class Admission {
         .sorted(comparing((Run run) -> run.row.getLogicalDate()).thenComparing(Run::key));
   }
 
-  private record Candidate(String key, Instant logicalDate, boolean waitsOnPast) {
+  private record Candidate(String key, Instant logicalDate, boolean isWaiting) {
     boolean sharesChainWith(WaitingRun run) {
       return Keys.chainOf(key).equals(Keys.chainOf(run.getKey()));
     }
@@ -183,7 +183,10 @@ final class Admission {
 
   private Candidate candidate(Run run) {
     WaitingRun own = waitsOf(run.key());
-    return new Candidate(run.key(), run.row.getLogicalDate(), own != null && own.getOnPast());
+    return new Candidate(
+        run.key(),
+        run.row.getLogicalDate(),
+        own != null && (own.getOnPast() || own.getOnOtherDag()));
   }
 
   private int countAgainst(Candidate candidate) {
@@ -201,8 +204,11 @@ final class Admission {
 
   private boolean givesWay(WaitingRun run, Candidate candidate) {
     if (!candidate.sharesChainWith(run)) {
-      // Two runs that both wait would otherwise take the place from each other for ever.
-      return run.getOnPast() && !candidate.waitsOnPast();
+      // Other DAGs wait only for slots. Beyond that, two runs that both wait must not take the
+      // place from each other for ever.
+      return (run.getOnPast() && !candidate.isWaiting())
+          || (Keys.chainOf(candidate.key()).equals(Keys.SLOT_CHAIN)
+              && step.watchers.mayWaitFor(candidate.logicalDate()));
     }
     for (WaitingRun link = run; link != null && candidate.comesBefore(link.getKey()); ) {
       // What the other DAG waits for is not known here, only that someone waits for the candidate.

@@ -123,7 +123,7 @@ public final class Engine {
     } else if (input instanceof Input.Wake wake) {
       wake(step, Times.earlier(wake.upTo(), step.now));
     } else if (input instanceof Input.WorkerJoined joined) {
-      step.patrol.workerJoined(joined.worker());
+      step.patrol.workerJoined(joined.worker(), joined.restarted());
     }
     step.settle();
     return step.finish();

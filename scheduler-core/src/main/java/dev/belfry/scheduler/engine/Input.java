@@ -13,5 +13,5 @@ public sealed interface Input {
   record Wake(Instant upTo) implements Input {}
 
   /** A worker has started, for the first time or again. */
-  record WorkerJoined(WorkerId worker) implements Input {}
+  record WorkerJoined(WorkerId worker, boolean restarted) implements Input {}
 }

@@ -73,7 +73,7 @@ final class Patrol {
     }
   }
 
-  void workerJoined(WorkerId joined) {
+  void workerJoined(WorkerId joined, boolean restarted) {
     for (Run run :
         step.runs
             .unfinished("")
@@ -83,7 +83,8 @@ final class Patrol {
       for (TaskRun task : watched(run)) {
         WorkerId holder = task.row().getWorker();
         if (task.state() == TaskState.QUEUED) {
-          if (task.row().getOffers() == 0) {
+          // The worker may have died between taking the offer and claiming it.
+          if (restarted || task.row().getOffers() == 0) {
             step.attempts.offerAgain(task);
           }
         } else if (holder != null

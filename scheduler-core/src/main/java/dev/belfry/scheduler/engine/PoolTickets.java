@@ -29,7 +29,7 @@ final class PoolTickets {
 
   void request(TaskRun task, String pool) {
     task.row().setPoolTicket(step.nextNumber());
-    task.addTo(TaskSet.ACTIVE);
+    task.addTo(TaskSet.ASKING_POOL);
     step.send(
         Engine.POOL_PREFIX + pool,
         new PoolRequest(ticketOf(task), task.run().row.getLogicalDate()));
@@ -45,7 +45,7 @@ final class PoolTickets {
   }
 
   private void answered(TaskRun task, PoolAnswer answer) {
-    task.removeFrom(TaskSet.ACTIVE);
+    task.removeFrom(TaskSet.ASKING_POOL);
     task.removeFrom(TaskSet.IN_POOL_LINE);
     step.touch(task.run());
     if (!answer.getGranted()) {
@@ -54,7 +54,9 @@ final class PoolTickets {
       return;
     }
     task.addTo(TaskSet.READY);
-    if (step.flow.hasRoom(task.run()) && step.flow.mayStart(task)) {
+    // Tasks that are only asking do not count here, or two could hand the slot back and forth for
+    // ever.
+    if (step.flow.room(task.run()) > 0 && step.flow.mayStart(task)) {
       task.removeFrom(TaskSet.READY);
       step.attempts.offer(task);
     } else {
@@ -70,6 +72,7 @@ final class PoolTickets {
     if (task.peek().getPoolTicket() != null) {
       step.sendLast(Engine.POOL_PREFIX + task.spec().pool(), new PoolRelease(ticketOf(task)));
       task.row().setPoolTicket(null);
+      task.removeFrom(TaskSet.ASKING_POOL);
       task.removeFrom(TaskSet.IN_POOL_LINE);
     }
   }

@@ -193,7 +193,7 @@ record Reasons(Step step) {
     if (step.admission.hasGivenWay(run)) {
       return passing(task, "it is ready, but its run has given up its place");
     }
-    if (!step.flow.hasRoom(run)) {
+    if (step.flow.room(run) <= 0) {
       return passing(
           task,
           "it is ready, but the run has its max_active_tasks of "

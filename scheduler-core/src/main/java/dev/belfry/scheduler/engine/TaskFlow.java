@@ -59,7 +59,7 @@ final class TaskFlow {
   private void review(TaskRun task) {
     if (task.hasEnded()
         || task.isIn(TaskSet.BEGUN)
-        || task.isIn(TaskSet.ACTIVE)
+        || task.isIn(TaskSet.ASKING_POOL)
         || task.isIn(TaskSet.IN_POOL_LINE)) {
       return;
     }
@@ -135,7 +135,7 @@ final class TaskFlow {
   private void dispatch(Run run) {
     var candidates = (BitSet) run.set(TaskSet.READY).clone();
     for (int index = candidates.nextSetBit(0);
-        index >= 0 && hasRoom(run) && step.hasBudget();
+        index >= 0 && room(run) > run.set(TaskSet.ASKING_POOL).cardinality() && step.hasBudget();
         index = candidates.nextSetBit(index + 1)) {
       TaskRun task = run.task(index);
       String pool = task.spec().pool();
@@ -152,8 +152,8 @@ final class TaskFlow {
     }
   }
 
-  boolean hasRoom(Run run) {
-    return run.set(TaskSet.ACTIVE).cardinality() < run.version().dag.concurrency().maxActiveTasks();
+  int room(Run run) {
+    return run.version().dag.concurrency().maxActiveTasks() - run.set(TaskSet.ACTIVE).cardinality();
   }
 
   /** The last check before a start. A task whose conditions no longer hold stops being ready. */

@@ -30,6 +30,8 @@ enum TaskSet {
   GATED,
   /** Its conditions count as met, because its setup has started. */
   RELEASED,
+  /** It has asked a pool for a slot, and keeps its turn in the run until the answer comes. */
+  ASKING_POOL,
   IN_POOL_LINE,
   /** Its last attempt was told to stop, and may not have yet. */
   STOPPING;

@@ -140,7 +140,7 @@ final class Partition {
 
   private void heartbeat(Heartbeat heartbeat, Instant writtenAt) {
     // Every partition hears every worker, so one is enough to publish how they stand.
-    boolean joined =
+    Optional<Input.WorkerJoined> news =
         roster.hear(
             heartbeat,
             writtenAt,
@@ -149,9 +149,7 @@ final class Partition {
                 send(router.route(status.getOwner(), status));
               }
             });
-    if (joined) {
-      agenda.busy().forEach(owner -> step(owner, new Input.WorkerJoined(heartbeat.getWorker())));
-    }
+    news.ifPresent(joined -> agenda.busy().forEach(owner -> step(owner, joined)));
     heartbeat.getAttempts().stream()
         .collect(Collectors.groupingBy(AttemptId::getDagId, TreeMap::new, Collectors.toList()))
         .forEach(

@@ -6,6 +6,7 @@ import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.WorkerRole;
 import dev.belfry.protocol.WorkerStatus;
+import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -58,8 +60,10 @@ final class Roster {
     return served.contains(queue);
   }
 
-  /** Returns whether it is a task worker that is new, has restarted, or serves a new queue. */
-  boolean hear(Heartbeat heartbeat, Instant at, Consumer<Status> publish) {
+  /**
+   * It is news if it comes from a task worker that is new, has restarted, or serves a new queue.
+   */
+  Optional<Input.WorkerJoined> hear(Heartbeat heartbeat, Instant at, Consumer<Status> publish) {
     String name = heartbeat.getWorker().getName();
     var row = new WorkerRow(heartbeat.getWorker().getIncarnation(), at);
     WorkerRow before = workers.put(name, row);
@@ -86,13 +90,14 @@ final class Roster {
       publish.accept(Wrappers.status(WORKERS + gone, "", null));
     }
     if (heartbeat.getRole() != WorkerRole.TASKS) {
-      return false;
+      return Optional.empty();
     }
     int known = served.size();
     heartbeat.getQueues().stream().filter(queue -> !serves(queue)).forEach(this::announce);
-    return served.size() > known
-        || before == null
-        || !before.getIncarnation().equals(row.getIncarnation());
+    boolean restarted = before != null && !before.getIncarnation().equals(row.getIncarnation());
+    return served.size() > known || before == null || restarted
+        ? Optional.of(new Input.WorkerJoined(heartbeat.getWorker(), restarted))
+        : Optional.empty();
   }
 
   private void announce(String queue) {

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -99,20 +98,12 @@ public final class Scheduler implements Role {
   private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
     // Fetching every id now means that no write will have to wait for the registry.
     CompletableFuture<Void> registered =
-        Threads.start("schemas", () -> subjects(cluster).forEach(cluster.wire()::idOf));
+        Threads.start("schemas", () -> cluster.subjects().forEach(cluster.wire()::idOf));
     var setup = new TopicSetup(cluster, admin, topics);
     setup.ensureTopics();
     setup.ensureQueues(List.of(Job.DEFAULT_QUEUE));
     registered.join();
     return setup;
-  }
-
-  /** Every schema that Belfry writes, by its subject. */
-  public static Map<String, Class<? extends SpecificRecord>> subjects(Cluster cluster) {
-    Map<String, Class<? extends SpecificRecord>> subjects = cluster.subjects();
-    var rows = new RegisteredRows(cluster);
-    RegisteredRows.TYPES.forEach(type -> subjects.put(rows.subjectOf(type), type));
-    return subjects;
   }
 
   public static String applicationId(Cluster cluster) {

@@ -33,7 +33,7 @@ public final class RegistryClient {
         .replace(",\"avro.java.string\":\"String\"", "");
   }
 
-  int idOf(String subject, Schema schema) {
+  public int idOf(String subject, Schema schema) {
     String name = URLEncoder.encode(subject, UTF_8);
     Map<String, String> request = Map.of("schema", textOf(schema));
     // Looking up first lets a role that may only read the registry use what the scheduler

@@ -1,0 +1,171 @@
+package dev.belfry.scheduler;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.commands.CommandResult;
+import dev.belfry.model.Limits;
+import dev.belfry.model.Plugins;
+import dev.belfry.model.text.EventWords;
+import dev.belfry.protocol.Status;
+import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.Outcome;
+import dev.belfry.scheduler.simulation.Expectation;
+import dev.belfry.scheduler.simulation.MemoryRows;
+import dev.belfry.scheduler.simulation.Scenario;
+import dev.belfry.scheduler.simulation.ScenarioReader;
+import dev.belfry.scheduler.simulation.Simulator;
+import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Event;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.avro.specific.SpecificRecord;
+
+/**
+ * Runs scenarios that tests write as text. Tasks are written {@code {noop: true}} as {@code ~T}, to
+ * keep them short.
+ */
+public final class Simulated {
+  public static final EngineSettings SETTINGS =
+      new EngineSettings(
+          Limits.LONGEST_DURATION,
+          EngineSettings.USUAL_RUN_RETENTION,
+          "http://console",
+          true,
+          Plugins.NONE);
+
+  public final List<Outcome> outcomes = new ArrayList<>();
+  public final MemoryRows rows = new MemoryRows();
+
+  private Simulated(Scenario scenario, boolean restartAtEachStep) {
+    var engine = new Engine(SETTINGS, MemoryRows.CODEC, queue -> true);
+    new Simulator(
+            scenario,
+            () ->
+                restartAtEachStep ? new Engine(SETTINGS, MemoryRows.CODEC, queue -> true) : engine,
+            rows,
+            outcome -> {
+              if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
+                throw outcome.failure();
+              }
+              outcomes.add(outcome);
+              assertThat(outcomes.size())
+                  .as("steps, which a livelock would never stop taking")
+                  .isLessThan(50_000);
+            })
+        .run();
+  }
+
+  public static Simulated run(String text) {
+    return new Simulated(read(text), false);
+  }
+
+  public static Simulated runRestarting(String text) {
+    return new Simulated(read(text), true);
+  }
+
+  /** Runs a scenario, and checks its own expectations. */
+  public static Simulated holds(String text) {
+    Scenario scenario = read(text);
+    assertThat(scenario.expectations()).isNotEmpty();
+    var simulated = new Simulated(scenario, false);
+    for (Expectation expectation : scenario.expectations()) {
+      Expectation.Check check = expectation.new Check();
+      simulated.events().forEach(event -> check.accept(event.toMap()));
+      assertThat(check.failure()).as(() -> simulated.timeline()).isEmpty();
+    }
+    return simulated;
+  }
+
+  public static ScenarioReader.Result parse(String text) {
+    try {
+      Path file =
+          Files.writeString(
+              Files.createTempFile("scenario", ".yaml"), text.replace("~T", "noop: true"));
+      try {
+        return ScenarioReader.read(file, Plugins.NONE);
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Scenario read(String text) {
+    ScenarioReader.Result result = parse(text);
+    assertThat(result.scenario()).as("%s in\n%s", result.messages(), text).isNotNull();
+    return result.scenario();
+  }
+
+  public List<Event> events() {
+    return all(SpecificRecord.class).stream()
+        .flatMap(output -> Event.from(output).stream())
+        .toList();
+  }
+
+  public <T> List<T> all(Class<T> type) {
+    return outcomes.stream()
+        .flatMap(outcome -> outcome.outputs().stream())
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
+  }
+
+  public List<String> answers() {
+    return all(CommandResult.class).stream()
+        .map(answer -> AvroJson.word(answer.getVerdict()) + ": " + answer.getMessage())
+        .toList();
+  }
+
+  /** What {@code why} would say at the end. */
+  public List<String> waits() {
+    Map<String, Status> last = new TreeMap<>();
+    all(Status.class).forEach(status -> last.put(status.getOwner() + status.getSubject(), status));
+    return last.values().stream()
+        .flatMap(
+            status ->
+                (status.getRun() != null
+                        ? status.getRun().getWaits()
+                        : status.getDag() != null ? status.getDag().getWaits() : List.<Wait>of())
+                    .stream())
+        .map(
+            wait ->
+                Objects.toString(wait.getTaskId(), "-")
+                    + ": "
+                    + wait.getReason()
+                    + (wait.getRemedy() == null ? "" : " => " + wait.getRemedy()))
+        .toList();
+  }
+
+  public List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    rows.scan("", "\uffff", false, (key, bytes) -> keys.add(key.replace('\0', ' ')));
+    return keys;
+  }
+
+  public String timeline() {
+    return events().stream()
+        .map(event -> new EventWords(event.toMap()))
+        .map(
+            words ->
+                String.join(
+                    " ",
+                    words.text("occurred_at"),
+                    words.text("dag_id"),
+                    words.text("run_id"),
+                    words.headline(),
+                    words.detail()))
+        .collect(joining("\n"));
+  }
+}

@@ -1,0 +1,188 @@
+package dev.belfry.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.belfry.protocol.AttemptOutcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ShellActionTest {
+  private static final String AWKWARD =
+      "a  b'c\"d $(touch ran) `touch ran` \\ * ${HOME} ;&\nEOF\n#é";
+
+  @TempDir Path folder;
+  private Actions actions;
+
+  @BeforeEach
+  void prepare() {
+    actions = new Actions(folder);
+  }
+
+  static Stream<String> placesForAValue() {
+    return Stream.of(
+        "printf '<%s>' {{ params.v }}",
+        "printf %s \"<{{ params.v }}>\"",
+        "printf %s '<{{ params.v }}>'",
+        "printf %s $'\\x3c{{ params.v }}\\x3e'",
+        "printf %s \"<$(printf %s '{{ params.v }}')>\"",
+        "printf %s \"<`printf %s {{ params.v }}`>\"",
+        "v={{ params.v }}; printf '<%s>' \"$v\"",
+        "printf '<%s>' \"${unset:-{{ params.v }}}\"",
+        "# it's {{ params.v }}\nprintf '<%s>' {{ params.v }}",
+        "cat <<<'<{{ params.v }}>'",
+        "cat <<EOF\n<{{ params.v }}>\nEOF",
+        "cat <<'EOF'\n<{{ params.v }}>\nEOF\n",
+        "cat <<-\"the end\" | cat\n\t<{{ params.v }}>\n\tthe end\n",
+        "cat >/dev/null <<EOF\nit's\nEOF\nprintf '<%s>' {{ params.v }}",
+        "printf %s \"$(case x in x) printf '<%s>' {{ params.v }};; esac)\"",
+        "(( 1 << 2 )); echo \\' >/dev/null; [[ {{ params.v }} == {{ params.v }} ]] && printf '<%s>' {{ params.v | default('') }}");
+  }
+
+  @ParameterizedTest
+  @MethodSource("placesForAValue")
+  void aValueStaysTextUnderAnyQuoting(String script) {
+    assertThat(actions.with(AWKWARD).shell(script).error()).isNull();
+    assertThat(actions.log.toString().strip()).isEqualTo("<" + AWKWARD + ">");
+    assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void whatSurroundsAValueKeepsItsMeaning() {
+    actions
+        .with("5")
+        .shell(
+            "echo ${{ params.v }} \"\\{{ params.v }}\" $(( {{ params.v }} + 1 ))\ncat <<'E'\n$HOME `x` \\ {{ params.v }}\nE");
+    assertThat(actions.log).hasToString("$5 \\5 6\n$HOME `x` \\ 5\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "echo $(( {{ params.v }} ))",
+        "[[ {{ params.v }} -gt 1 ]]",
+        "n={{ params.v }}; echo $((n))"
+      })
+  void arithmeticCannotRunAValue(String script) {
+    assertThat(actions.with("x[$(touch ran)]").shell(script).error()).contains("arithmetic");
+    assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void itStopsAtTheFirstFailingStageAndKeepsItsOutputs() {
+    ActionResult result =
+        actions.shell(
+            "printf 'a=1\\r\\n\\nb=x=y\\n' >> \"$BELFRY_OUTPUT\"; echo broken >&2; (exit 3) | cat; echo later");
+    assertThat(result)
+        .isEqualTo(
+            new ActionResult(
+                AttemptOutcome.FAILED,
+                "exit 3: broken",
+                Map.of("a", "1", "b", "x=y"),
+                Duration.ZERO));
+    assertThat(actions.shell("exit 99").outcome()).isEqualTo(AttemptOutcome.SKIPPED);
+    assertThat(actions.shell("echo oops > $BELFRY_OUTPUT").error()).contains("expected key=value");
+    assertThat(actions.shell("printf 'a=%70000s' x > $BELFRY_OUTPUT").error()).contains("64 KB");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void itGetsItsContextButNoneOfBelfrysOwnSettings() {
+    actions.environment.putAll(
+        Map.of(
+            "BELFRY_SASL_JAAS_CONFIG",
+            "login",
+            "BELFRY_SECRET_OTHER",
+            "unnamed",
+            "BELFRY_VAR_WHERE",
+            "there",
+            "MINE",
+            "kept"));
+    actions.values.put("event", Map.of("type", "SlaMissed"));
+    actions.run("shell: {run: 'env; cat $BELFRY_EVENT_FILE', env: {PLACE: '{{ vars.WHERE }}'}}");
+    assertThat(actions.log)
+        .contains(
+            "BELFRY_DS=2026-01-31",
+            "BELFRY_IDEMPOTENCY_KEY=the-key",
+            "MINE=kept",
+            "PLACE=there",
+            "{\"type\":\"SlaMissed\"}")
+        .doesNotContain("JAAS", "SECRET");
+  }
+
+  @Test
+  void aSecretIsMaskedInLogsErrorsAndOutputsEvenWhenItArrivesInPieces() throws IOException {
+    Files.writeString(folder.resolve("TOKEN"), "s3cr3t-value\r\n");
+    ActionResult result =
+        actions.shell(
+            "t={{ secrets.TOKEN }}; echo \"k=$t\" > $BELFRY_OUTPUT; printf %s ${t:0:5}; sleep 0.2; echo ${t:5}; printf %s $t | base64; echo \"bad $t\"; exit 1");
+    assertThat(actions.log).hasToString("***\n***\nbad ***\n");
+    assertThat(result.error()).isEqualTo("exit 1: bad ***");
+    assertThat(result.outputs()).containsEntry("k", "***");
+    assertThat(actions.shell("echo {{ secrets.ABSENT }}").error())
+        .contains("set BELFRY_SECRET_ABSENT");
+  }
+
+  @Test
+  void aTimeoutEndsTheWholeTreeWithTermAndThenKill() throws IOException {
+    ActionResult result =
+        actions.shell(
+            """
+        trap 'echo cleaning up' TERM
+        (trap '' TERM; echo $BASHPID >> pids; exec sleep 100) &
+        set -m; (sleep 100 & echo $! >> pids); set +m
+        sleep 100 & echo $! >> pids; wait
+        """,
+            actions.execution(Duration.ofSeconds(1), null));
+    assertThat(result.outcome()).isEqualTo(AttemptOutcome.TIMED_OUT);
+    assertThat(actions.log).contains("cleaning up");
+    assertAllGone(3);
+  }
+
+  @Test
+  void whatAScriptLeavesInTheBackgroundEndsWithIt() throws IOException {
+    assertThat(
+            actions
+                .shell("sleep 100 & echo $! >> pids; (sleep 0.1; echo last words) &")
+                .isFailure())
+        .isFalse();
+    assertThat(actions.log).contains("last words");
+    assertAllGone(1);
+  }
+
+  @Test
+  void processesStopByThemselvesWhenNobodyRenewsTheirLease() throws IOException {
+    assertThat(
+            actions
+                .shell("echo $$ >> pids; sleep 100", actions.execution(null, Duration.ofSeconds(1)))
+                .isFailure())
+        .isTrue();
+    assertAllGone(1);
+  }
+
+  private void assertAllGone(int count) throws IOException {
+    List<String> pids = Files.readAllLines(folder.resolve("pids"));
+    assertThat(pids).hasSize(count);
+    // One that nobody has reaped yet still has an id, but no command.
+    await()
+        .until(
+            () ->
+                pids.stream()
+                    .noneMatch(
+                        pid ->
+                            ProcessHandle.of(Long.parseLong(pid))
+                                .flatMap(process -> process.info().command())
+                                .isPresent()));
+  }
+}
