@@ -37,6 +37,13 @@
       <artifactId>greenmail</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-schemas</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -48,6 +55,7 @@
           <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <belfry.project>${project.basedir}/..</belfry.project>
+            <belfry.distribution>deploy/${build.folder}/belfry</belfry.distribution>
           </systemPropertyVariables>
         </configuration>
         <executions>

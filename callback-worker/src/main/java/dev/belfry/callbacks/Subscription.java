@@ -25,9 +25,7 @@ public record Subscription(
     void close();
   }
 
-  /**
-   * @param retryIn null once the retries are used up, which makes it a dead letter
-   */
+  /** There is no {@code retryIn} once the retries are used up, which makes it a dead letter. */
   public record Failure(String error, @Nullable Duration retryIn, Delivery delivery) {}
 
   public List<Topic> topics() {

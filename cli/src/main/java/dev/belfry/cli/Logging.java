@@ -29,7 +29,6 @@ public final class Logging extends ContextAwareBase implements Configurator {
           "kafka",
           "state.change",
           "com.hubspot",
-          "net.fortuna",
           "de.focus_shift",
           "org.eclipse",
           "io.javalin",

@@ -4,7 +4,6 @@ import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
-import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.registry.RegistryClient;
@@ -30,7 +29,7 @@ public final class SchemasCommand implements Subcommand {
   public boolean run(Terminal terminal, Settings settings) {
     var cluster =
         new Cluster(settings.cluster().config().with(Map.of("auto.register.schemas", "true")));
-    Map<String, Class<? extends SpecificRecord>> subjects = Scheduler.subjects(cluster);
+    Map<String, Class<? extends SpecificRecord>> subjects = cluster.subjects();
     if (register) {
       subjects.forEach(cluster.wire()::idOf);
     }

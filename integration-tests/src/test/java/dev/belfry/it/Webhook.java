@@ -1,0 +1,64 @@
+package dev.belfry.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Threads;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.ToIntFunction;
+
+/** A server on loopback that notes each request, and answers as a test says. */
+final class Webhook implements AutoCloseable {
+  record Call(String path, String key, Map<String, Object> body, int status) {}
+
+  final Queue<Call> calls = new ConcurrentLinkedQueue<>();
+  volatile ToIntFunction<String> answer = path -> 200;
+
+  private final HttpServer server;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("webhook"));
+
+  Webhook() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1000);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            Map<String, Object> body =
+                Json.readObject(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            int status = answer.applyAsInt(exchange.getRequestURI().getPath());
+            calls.add(
+                new Call(
+                    exchange.getRequestURI().getPath(),
+                    exchange.getRequestHeaders().getFirst("Idempotency-Key"),
+                    body,
+                    status));
+            exchange.sendResponseHeaders(status, -1);
+          }
+        });
+    server.setExecutor(threads);
+    server.start();
+  }
+
+  String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  List<Call> at(String path) {
+    return calls.stream().filter(call -> call.path().equals(path)).toList();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+}
