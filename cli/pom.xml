@@ -67,5 +67,10 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-console</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -98,6 +98,7 @@ public final class Belfry {
             RoleCommands.SchedulerCommand.class,
             RoleCommands.TaskWorkerCommand.class,
             RoleCommands.CallbackWorkerCommand.class,
+            RoleCommands.ConsoleCommand.class,
             SchemasCommand.class)
         .forEach(type -> commands.put(type.getAnnotation(Command.class).name(), type));
     return commands;

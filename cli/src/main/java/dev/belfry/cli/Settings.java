@@ -3,6 +3,7 @@ package dev.belfry.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.callbacks.Digest;
+import dev.belfry.console.Console;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Durations;
@@ -17,6 +18,7 @@ import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.TopicSetup;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Mailer;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,6 +50,8 @@ public final class Settings {
           "plugins.dir",
           "secrets.dir",
           "console.url",
+          "console.token",
+          "console.viewer.token",
           "digest.to",
           "digest.every",
           "log.level",
@@ -157,8 +161,39 @@ public final class Settings {
     return new EngineSettings(
         timeout,
         duration("runs.retention").orElse(EngineSettings.USUAL_RUN_RETENTION),
-        config().get("console.url").map(url -> url.replaceAll("/+$", "")).orElse(null),
+        consoleUrl().map(URI::toString).orElse(null),
         true,
+        plugins());
+  }
+
+  public Optional<URI> consoleUrl() {
+    Optional<String> url = config().get("console.url").map(text -> text.replaceAll("/+$", ""));
+    if (url.isPresent()
+        && !url.get()
+            .matches(
+                "https?://([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?|\\[[0-9a-f:]+])(:\\d{1,5})?")) {
+      throw new BelfryException(
+          "console.url must be like https://belfry.example.com, with no path, but is '"
+              + url.get()
+              + "'");
+    }
+    return url.map(URI::create);
+  }
+
+  public Console.Options console(String host, int port, Path folder) {
+    return new Console.Options(
+        host,
+        port,
+        consoleUrl().orElse(URI.create("http://127.0.0.1:" + port)),
+        config()
+            .get("console.token")
+            .orElseThrow(
+                () ->
+                    new BelfryException(
+                        "the console needs console.token, a secret of at least 16 characters")),
+        config().get("console.viewer.token").orElse(null),
+        folder.resolve("console.db"),
+        topics(),
         plugins());
   }
 

@@ -7,6 +7,7 @@ import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.registry.RegistryClient;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.schemas.registry.WireFormat;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -91,6 +92,10 @@ public final class Cluster {
     return name("task-workers");
   }
 
+  public String schedulersGroup() {
+    return name("scheduler");
+  }
+
   public Topic topicNamed(String name) {
     return requireNonNull(topics.get(name), name);
   }
@@ -100,13 +105,28 @@ public final class Cluster {
   }
 
   /**
-   * Fetches the ids of these topics' schemas now, so that a later outage of the registry stops no
+   * Waits until a scheduler has created the topics, and returns their number of partitions. It
+   * fetches the ids of the schemas to be written, so that a later outage of the registry stops no
    * write.
    */
-  public void prepareToWrite(Collection<Topic> written) {
-    written.stream()
-        .filter(Topic::holdsAvro)
-        .forEach(topic -> wire.idOf(name(topic) + "-value", topic.type()));
+  public int awaitTopics(Collection<Topic> written) {
+    try (KafkaConsumer<String, byte[]> consumer = reader()) {
+      for (int round = 0; ; round++) {
+        try {
+          int count = partitions(consumer, Topic.GRANTS).size();
+          written.forEach(topic -> partitions(consumer, topic));
+          written.forEach(topic -> wire.idOf(name(topic) + "-value", topic.type()));
+          return count;
+        } catch (BelfryException | org.apache.kafka.common.errors.TimeoutException e) {
+          if (round % 60 == 0) {
+            LOG.warn(
+                "Waiting, because {}",
+                e instanceof BelfryException ? e.getMessage() : explain(e).getMessage());
+          }
+          Threads.pause(Duration.ofMillis(500));
+        }
+      }
+    }
   }
 
   public String subjectOfRow(Class<?> type) {

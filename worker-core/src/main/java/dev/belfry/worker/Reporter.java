@@ -2,14 +2,12 @@ package dev.belfry.worker;
 
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -30,7 +28,7 @@ public final class Reporter implements AutoCloseable {
   /** Waits until a scheduler has created the topics, since workers may be started first. */
   public Reporter(Cluster cluster) {
     this.cluster = cluster;
-    this.partitions = awaitTopics(cluster);
+    this.partitions = cluster.awaitTopics(List.of(Topic.REPORTS, Topic.LOGS, Topic.POSITIONS));
     this.producer = cluster.producer();
     producer.partitionsFor(cluster.name(Topic.REPORTS));
   }
@@ -77,26 +75,6 @@ public final class Reporter implements AutoCloseable {
   /** For a report whose loss the scheduler makes up for by itself. */
   public void tell(String dagId, SpecificRecord body) {
     var unused = send(dagId, body);
-  }
-
-  private static int awaitTopics(Cluster cluster) {
-    try (KafkaConsumer<String, byte[]> consumer = cluster.reader()) {
-      for (int round = 0; ; round++) {
-        try {
-          List.of(Topic.GRANTS, Topic.POSITIONS)
-              .forEach(topic -> cluster.partitions(consumer, topic));
-          cluster.prepareToWrite(List.of(Topic.REPORTS, Topic.LOGS, Topic.POSITIONS));
-          return cluster.partitions(consumer, Topic.REPORTS).size();
-        } catch (BelfryException | org.apache.kafka.common.errors.TimeoutException e) {
-          if (round % 60 == 0) {
-            LOG.warn(
-                "Waiting, because {}",
-                e instanceof BelfryException ? e.getMessage() : cluster.explain(e).getMessage());
-          }
-          Threads.pause(Duration.ofMillis(500));
-        }
-      }
-    }
   }
 
   @Override

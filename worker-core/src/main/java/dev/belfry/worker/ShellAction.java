@@ -1,7 +1,6 @@
 package dev.belfry.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.belfry.model.ActionSpec;
 import dev.belfry.model.template.Piece;
@@ -9,11 +8,10 @@ import dev.belfry.model.text.InvalidValue;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -33,7 +31,10 @@ final class ShellAction {
   private static final int SKIP_STATUS = 99;
   private static final int LONGEST_WAIT_MILLIS = 50;
   private static final int TAIL_CHARS = 20_000;
-  private static final String SUPERVISOR = supervisor();
+
+  /** Without its comments, since it shows in every list of processes. */
+  private static final String SUPERVISOR =
+      Resources.text(ShellAction.class, "supervise.sh").replaceAll("(?m)^#.*\n", "");
 
   private final ActionSettings settings;
   private final Map<String, String> inherited = new HashMap<>();
@@ -181,14 +182,5 @@ final class ShellAction {
             .map(line -> ": " + line)
             .orElse("");
     return ActionResult.failed("exit " + status + lastLine);
-  }
-
-  /** Without its comments, since it shows in every list of processes. */
-  private static String supervisor() {
-    try (InputStream in = requireNonNull(ShellAction.class.getResourceAsStream("supervise.sh"))) {
-      return new String(in.readAllBytes(), UTF_8).replaceAll("(?m)^#.*\n", "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

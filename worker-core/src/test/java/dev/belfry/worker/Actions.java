@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Runs actions that tests write as they would in a document. */
+@SuppressWarnings("JdkObsolete") // The log is written and read by different threads.
 final class Actions {
   final Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
   final Map<String, String> config = new HashMap<>();

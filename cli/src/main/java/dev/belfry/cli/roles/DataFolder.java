@@ -39,10 +39,11 @@ final class DataFolder implements AutoCloseable {
     if (Files.exists(file)) {
       kept.putAll(ClientConfig.load(file, Map.of()).under(""));
     }
-    kept.computeIfAbsent("password", key -> randomToken());
+    List.of("password", "console.token", "console.viewer.token")
+        .forEach(secret -> kept.computeIfAbsent(secret, key -> randomToken()));
     kept.computeIfAbsent("cluster.id", key -> Uuid.randomUuid().toString());
     // The same ports again, so that roles in other processes find their way back.
-    List.of("kafka.port", "controller.port")
+    List.of("kafka.port", "controller.port", "registry.port")
         .forEach(
             key ->
                 kept.compute(
@@ -85,18 +86,30 @@ final class DataFolder implements AutoCloseable {
     return port;
   }
 
-  /** Writes {@code client.properties} and {@code kcat.conf}, and returns the keys that it sets. */
-  Map<String, String> writeClientFiles(int registryPort) {
-    EmbeddedKafka.Options kafka = kafka();
-    Map<String, String> own = new TreeMap<>(kafka.clientSettings());
-    own.putAll(
+  int registryPort() {
+    return Integer.parseInt(get("registry.port"));
+  }
+
+  /** The keys by which a client reaches the broker and the registry. */
+  Map<String, String> connection() {
+    Map<String, String> connection = new TreeMap<>(kafka().clientSettings());
+    connection.putAll(
         Map.of(
             "schema.registry.url",
-            "http://127.0.0.1:" + registryPort,
+            "http://127.0.0.1:" + registryPort(),
             "basic.auth.credentials.source",
             "USER_INFO",
             "basic.auth.user.info",
             registryLogin()));
+    return connection;
+  }
+
+  /** Writes {@code client.properties} and {@code kcat.conf}. */
+  void writeClientFiles(int consolePort) {
+    EmbeddedKafka.Options kafka = kafka();
+    Map<String, String> own = connection();
+    own.put("console.url", "http://127.0.0.1:" + consolePort);
+    List.of("console.token", "console.viewer.token").forEach(key -> own.put(key, get(key)));
     Path file = path("client.properties");
     PrivateFiles.access(
         file,
@@ -129,7 +142,6 @@ final class DataFolder implements AutoCloseable {
                   + lines(own)
                   + added.stream().map(line -> line + "\n").collect(joining()));
         });
-    return own;
   }
 
   String registryLogin() {

@@ -1,16 +1,20 @@
 package dev.belfry.cli.roles;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.belfry.callbacks.CallbackWorker;
 import dev.belfry.cli.EventLines;
 import dev.belfry.cli.Logging;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
+import dev.belfry.console.Console;
 import dev.belfry.model.Job;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.Role;
 import dev.belfry.tasks.TaskWorker;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +28,7 @@ import picocli.CommandLine.Option;
 /** The commands that run one role. Start as many of each as are wanted. */
 public abstract class RoleCommands implements Subcommand {
   static final int USUAL_SLOTS = 32;
+  static final int USUAL_PORT = 8080;
 
   @Option(
       names = "--state-dir",
@@ -43,8 +48,16 @@ public abstract class RoleCommands implements Subcommand {
         terminal,
         lifetime -> {
           Home home = lifetime.add(Home.claim(parent, role));
-          lifetime.awaitReady(lifetime.add(start(home, terminal, settings)));
-          terminal.line("The " + role + " " + home.name() + " is ready.");
+          Role started = lifetime.add(start(home, terminal, settings));
+          lifetime.awaitReady(started);
+          terminal.line(
+              "The "
+                  + role
+                  + " "
+                  + home.name()
+                  + " is ready"
+                  + (started instanceof Console console ? " on port " + console.port() : "")
+                  + ".");
           terminal.flush();
         });
   }
@@ -81,6 +94,13 @@ public abstract class RoleCommands implements Subcommand {
         : named.stream().map(Scalars::kafkaName).distinct().toList();
   }
 
+  static int checkedPort(int port) {
+    if (port < 0 || port > 65_535) {
+      throw new WrongUsage("a port must be from 0 to 65535");
+    }
+    return port;
+  }
+
   static int checkedSlots(int slots) {
     if (slots < 1) {
       throw new WrongUsage("--slots must be at least 1");
@@ -96,6 +116,30 @@ public abstract class RoleCommands implements Subcommand {
           settings.cluster(),
           new Scheduler.Options(
               home.name(), home.folder().resolve("state"), settings.topics(), settings.engine()));
+    }
+  }
+
+  @CommandLine.Command(name = "console", description = "Serve the web console and the HTTP API.")
+  public static final class ConsoleCommand extends RoleCommands {
+    @Option(
+        names = "--host",
+        paramLabel = "ADDRESS",
+        description = "Where it listens. Default: 127.0.0.1.")
+    String host = "127.0.0.1";
+
+    @Option(
+        names = "--port",
+        paramLabel = "N",
+        description = "0 picks a free one. Default: the port in console.url, else 8080.")
+    @Nullable Integer port;
+
+    @Override
+    Role start(Home home, Terminal terminal, Settings settings) {
+      int usual =
+          settings.consoleUrl().map(URI::getPort).filter(named -> named > 0).orElse(USUAL_PORT);
+      return new Console(
+          settings.cluster(),
+          settings.console(host, checkedPort(requireNonNullElse(port, usual)), home.folder()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.belfry.cli.roles;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.callbacks.CallbackWorker;
@@ -10,6 +11,7 @@ import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.cli.embedded.EmbeddedKafka;
 import dev.belfry.cli.embedded.EmbeddedRegistry;
+import dev.belfry.console.Console;
 import dev.belfry.model.text.Spelling;
 import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.BelfryException;
@@ -18,6 +20,7 @@ import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Role;
 import dev.belfry.tasks.TaskWorker;
 import dev.belfry.worker.ActionSettings;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,7 +44,8 @@ public final class UpCommand implements Subcommand {
   enum Part {
     SCHEDULER,
     TASK_WORKER,
-    CALLBACK_WORKER
+    CALLBACK_WORKER,
+    CONSOLE
   }
 
   private static final Duration DRAIN = Duration.ofSeconds(3);
@@ -55,8 +59,8 @@ public final class UpCommand implements Subcommand {
   @Option(
       names = "--port",
       paramLabel = "N",
-      description = "Its HTTP port, on loopback; 0 picks a free one. Default: 8080.")
-  int port = 8080;
+      description = "The console's port, on loopback; 0 picks a free one. Default: 8080.")
+  int port = RoleCommands.USUAL_PORT;
 
   @Option(
       names = "--dags",
@@ -81,7 +85,7 @@ public final class UpCommand implements Subcommand {
       names = "--without",
       split = ",",
       paramLabel = "ROLE",
-      description = "Leave scheduler, task-worker or callback-worker to other processes.")
+      description = "Leave scheduler, task-worker, callback-worker or console to other processes.")
   List<String> without = new ArrayList<>();
 
   @Option(
@@ -91,9 +95,7 @@ public final class UpCommand implements Subcommand {
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    if (port < 0 || port > 65_535) {
-      throw new WrongUsage("--port must be from 0 to 65535");
-    }
+    RoleCommands.checkedPort(port);
     if (dags != null && !Files.exists(dags)) {
       throw new BelfryException("there is no folder " + dags);
     }
@@ -105,7 +107,7 @@ public final class UpCommand implements Subcommand {
         lifetime -> {
           DataFolder folder = lifetime.add(new DataFolder(data));
           int httpPort = folder.httpPort(port);
-          Map<String, String> connection = folder.writeClientFiles(httpPort);
+          folder.writeClientFiles(httpPort);
           ClientConfig extra =
               settings
                   .namedFile()
@@ -115,23 +117,31 @@ public final class UpCommand implements Subcommand {
               ClientConfig.load(folder.path("client.properties"), Map.of())
                   .with(extra.under(""))
                   .overriddenBy(settings.environment())
-                  .with(connection));
+                  .with(folder.connection()));
           ActionSettings actions = settings.actions(workdir(), folder.home().scratch());
           Logging.sendKafkaTo(folder.path("kafka.log"));
           terminal.note("Starting Kafka in " + data + "…");
           lifetime.add(new EmbeddedKafka(folder.kafka()));
-          lifetime.add(new EmbeddedRegistry(settings.cluster(), httpPort, folder.registryLogin()));
-          startRoles(parts, folder, actions, lifetime, terminal, settings);
+          lifetime.add(
+              new EmbeddedRegistry(
+                  settings.cluster(), folder.registryPort(), folder.registryLogin()));
+          List<Role> roles = startRoles(parts, folder, actions, lifetime, terminal, settings);
+          Console.Options console =
+              parts.contains(Part.CONSOLE) ? settings.console("127.0.0.1", httpPort, data) : null;
+          if (console != null) {
+            roles.add(lifetime.add(new Console(settings.cluster(), console)));
+          }
+          roles.forEach(lifetime::awaitReady);
           DagWatcher watcher =
               dags == null ? null : lifetime.add(new DagWatcher(dags, terminal, settings));
           if (watcher != null && parts.contains(Part.SCHEDULER)) {
             lifetime.awaitReady(watcher);
           }
-          greet(terminal, watcher);
+          greet(terminal, watcher, console);
         });
   }
 
-  private void startRoles(
+  private List<Role> startRoles(
       Set<Part> parts,
       DataFolder folder,
       ActionSettings actions,
@@ -181,7 +191,7 @@ public final class UpCommand implements Subcommand {
                       DRAIN,
                       actions))));
     }
-    roles.forEach(lifetime::awaitReady);
+    return roles;
   }
 
   private Path workdir() {
@@ -190,11 +200,19 @@ public final class UpCommand implements Subcommand {
         : Files.isDirectory(dags) ? dags : requireNonNull(dags.toAbsolutePath().getParent());
   }
 
-  private void greet(Terminal terminal, @Nullable DagWatcher watcher) {
+  private void greet(
+      Terminal terminal, @Nullable DagWatcher watcher, Console.@Nullable Options console) {
     String belfry = System.getProperty("belfry.command", "belfry");
     String dag = Optional.ofNullable(watcher).flatMap(DagWatcher::firstDag).orElse("DAG");
-    List<String> lines =
-        new ArrayList<>(List.of("", "Belfry is ready. Ctrl-C stops it. In another terminal, try:"));
+    List<String> lines = new ArrayList<>(List.of("", "Belfry is ready. Ctrl-C stops it."));
+    if (console != null) {
+      lines.add(
+          "Open the console: "
+              + console.url()
+              + "/login?token="
+              + URLEncoder.encode(console.token(), UTF_8));
+    }
+    lines.add("In another terminal, try:");
     if (!data.equals(Path.of("belfry-data"))) {
       lines.add(
           "  export BELFRY_CONFIG='"

@@ -152,7 +152,7 @@ public final class CronExpression implements LocalTimes {
     boolean byWeekday =
         has(weekdaysByWeek[(day + 6) / 7], weekday)
             || (has(weekdaysByWeek[LAST], weekday) && day + 7 > date.lengthOfMonth());
-    return anyDay || anyWeekday ? byDay && byWeekday : byDay || byWeekday;
+    return (anyDay || anyWeekday) ? (byDay && byWeekday) : (byDay || byWeekday);
   }
 
   /** The first matching minute of a day, or -1. */

@@ -79,6 +79,6 @@ class ValuesTest {
             Stream.of(0, 950, 1_250, 61_000, 93_784_000)
                 .map(millis -> Durations.format(Duration.ofMillis(millis))))
         .containsExactly("0s", "950ms", "1.2s", "1m1s", "1d2h");
-    assertThat(Durations.clock(Duration.ofMillis(93_784_000))).isEqualTo("26:03:04");
+    assertThat(Durations.clock(Duration.ofSeconds(93_784))).isEqualTo("26:03:04");
   }
 }

@@ -97,9 +97,9 @@ class SchedulePropertiesTest {
           return fields.get(0).values().contains(time.getMinute())
               && fields.get(1).values().contains(time.getHour())
               && fields.get(3).values().contains(time.getMonthValue())
-              && (fields.get(2).text().equals("*") || fields.get(4).text().equals("*")
-                  ? day && weekday
-                  : day || weekday);
+              && ((fields.get(2).text().equals("*") || fields.get(4).text().equals("*"))
+                  ? (day && weekday)
+                  : (day || weekday));
         };
     Stream<Instant> expected =
         fields.get(1).values().size() == 24

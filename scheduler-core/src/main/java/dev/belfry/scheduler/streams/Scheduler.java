@@ -73,7 +73,7 @@ public final class Scheduler implements Role {
       admin.close(Duration.ZERO);
       throw e;
     }
-    janitor = new Janitor(cluster, admin, applicationId(cluster));
+    janitor = new Janitor(cluster, admin, cluster.schedulersGroup());
     streams.setUncaughtExceptionHandler(this::recoverFrom);
     streams.setStateListener(
         (state, before) -> {
@@ -104,10 +104,6 @@ public final class Scheduler implements Role {
     setup.ensureQueues(List.of(Job.DEFAULT_QUEUE));
     registered.join();
     return setup;
-  }
-
-  public static String applicationId(Cluster cluster) {
-    return cluster.name("scheduler");
   }
 
   private Topology topology(Router router, RowCodec codec, Queues queues, EngineSettings engine) {
@@ -165,7 +161,7 @@ public final class Scheduler implements Role {
             defaults,
             Map.of(
                 "application.id",
-                applicationId(cluster),
+                cluster.schedulersGroup(),
                 "processing.guarantee",
                 StreamsConfig.EXACTLY_ONCE_V2,
                 "group.protocol",

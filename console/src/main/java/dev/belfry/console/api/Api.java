@@ -1,0 +1,404 @@
+package dev.belfry.console.api;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.commands.CommandResult;
+import dev.belfry.commands.Verdict;
+import dev.belfry.console.query.Attention;
+import dev.belfry.console.query.DagQueries;
+import dev.belfry.console.query.DagQueries.DagInfo;
+import dev.belfry.console.query.EventQueries;
+import dev.belfry.console.query.Page;
+import dev.belfry.console.query.Queries;
+import dev.belfry.console.query.RunQueries;
+import dev.belfry.console.query.RunQueries.RunInfo;
+import dev.belfry.console.query.StatusQueries;
+import dev.belfry.console.query.Vitals;
+import dev.belfry.events.RunState;
+import dev.belfry.events.TaskState;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Json;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything under {@code /api/v1}. */
+public final class Api {
+  static final String ROOT = "/api/v1";
+
+  private static final String DAG = "/dags/{dag_id}";
+  private static final String RUN = DAG + "/runs/{run_id}";
+  private static final String TASK = RUN + "/tasks/{task_id}";
+
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .addModule(new JavaTimeModule())
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .build();
+
+  record SlotInfo(
+      Instant logicalDate, Instant runAfter, Instant dataIntervalStart, Instant dataIntervalEnd) {}
+
+  record Outcome(
+      String commandId,
+      String verdict,
+      String message,
+      List<String> details,
+      @Nullable String runId) {}
+
+  private final Queries queries;
+  private final Sender sender;
+  private final List<Endpoint> endpoints;
+
+  public Api(Queries queries, Sender sender) {
+    this.queries = queries;
+    this.sender = sender;
+    this.endpoints =
+        Stream.of(ofInstallation(), ofDags(), ofRuns(), commands()).flatMap(List::stream).toList();
+  }
+
+  public void addTo(RoutesConfig routes) {
+    routes.get(ROOT + "/openapi.json", context -> respond(context, OpenApi.describe(endpoints)));
+    for (Endpoint endpoint : endpoints) {
+      routes.addHttpHandler(
+          HandlerType.findOrCreate(endpoint.method()),
+          ROOT + endpoint.path(),
+          context -> {
+            requireKnown(context.queryParamMap().keySet(), endpoint.query(), "parameter");
+            respond(context, endpoint.handler().apply(new Parameters(context)));
+          });
+    }
+  }
+
+  public static void respond(Context context, Object body) {
+    try {
+      context.contentType("application/json").result(MAPPER.writeValueAsBytes(body));
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private List<Endpoint> ofInstallation() {
+    StatusQueries statuses = queries.statuses();
+    return List.of(
+        Endpoint.one(
+            "/health",
+            "Which roles are alive",
+            "",
+            Vitals.Health.class,
+            given -> queries.vitals().health()),
+        Endpoint.paged(
+            "/attention",
+            "What needs attention now, by kind",
+            "",
+            Attention.Concern.class,
+            (given, page) -> page.from(queries.attention().concerns())),
+        Endpoint.paged(
+            "/events",
+            "Events, newest first",
+            "dag_id type since until",
+            Map.class,
+            (given, page) ->
+                queries
+                    .events()
+                    .search(
+                        new EventQueries.Filter(
+                            given.text("dag_id"),
+                            given.text("type"),
+                            given.from("since"),
+                            given.to("until")),
+                        page)
+                    .map(Event::toMap)),
+        Endpoint.paged(
+            "/workers",
+            "The workers heard of in the last day",
+            "",
+            StatusQueries.WorkerInfo.class,
+            (given, page) -> page.from(statuses.workers())),
+        Endpoint.paged(
+            "/queues",
+            "The queues that they serve",
+            "",
+            StatusQueries.QueueInfo.class,
+            (given, page) -> page.from(statuses.queues())),
+        Endpoint.paged(
+            "/pools",
+            "The pools that are set or used",
+            "",
+            StatusQueries.PoolInfo.class,
+            (given, page) -> page.from(statuses.pools())),
+        Endpoint.paged(
+            "/dead-letters",
+            "The callbacks that have used up their retries",
+            "",
+            StatusQueries.DeadLetterInfo.class,
+            (given, page) -> statuses.deadLetters(page)));
+  }
+
+  private List<Endpoint> ofDags() {
+    DagQueries dags = queries.dags();
+    return List.of(
+        Endpoint.paged(
+            "/dags",
+            "The published DAGs",
+            "q owner tag",
+            DagInfo.class,
+            (given, page) ->
+                dags.search(
+                    new DagQueries.Filter(given.text("q"), given.text("owner"), given.text("tag")),
+                    page)),
+        Endpoint.one(DAG, "One DAG", "", DagInfo.class, this::dag),
+        Endpoint.paged(
+            DAG + "/versions",
+            "Its documents, newest first",
+            "",
+            DagQueries.VersionInfo.class,
+            (given, page) -> dags.versions(given.path("dag_id"), page)),
+        Endpoint.paged(
+            DAG + "/slots",
+            "Its slots after a logical date, or those to come",
+            "after",
+            SlotInfo.class,
+            this::slots),
+        Endpoint.paged(
+            DAG + "/skipped",
+            "Its skipped slots, newest first",
+            "from to",
+            DagQueries.SkipInfo.class,
+            (given, page) ->
+                dags.skips(given.path("dag_id"), given.from("from"), given.to("to"), page)),
+        Endpoint.paged(
+            DAG + "/waits",
+            "What its schedule is waiting for",
+            "",
+            StatusQueries.WaitInfo.class,
+            (given, page) -> page.from(queries.statuses().waits(dag(given).dagId(), null))),
+        Endpoint.paged(
+            DAG + "/backfills",
+            "Its backfills under way",
+            "",
+            StatusQueries.BackfillInfo.class,
+            (given, page) -> page.from(queries.statuses().backfills(dag(given).dagId()))));
+  }
+
+  private List<Endpoint> ofRuns() {
+    RunQueries runs = queries.runs();
+    return List.of(
+        Endpoint.paged(
+            "/runs",
+            "The runs that changed last",
+            "state",
+            RunInfo.class,
+            (given, page) -> runs.search(null, given.state(RunState.class), null, null, page)),
+        Endpoint.paged(
+            DAG + "/runs",
+            "A DAG's runs, by logical date, newest first",
+            "state from to",
+            RunInfo.class,
+            (given, page) ->
+                runs.search(
+                    dag(given).dagId(),
+                    given.state(RunState.class),
+                    given.from("from"),
+                    given.to("to"),
+                    page)),
+        Endpoint.one(RUN, "One run", "", RunInfo.class, this::run),
+        Endpoint.paged(
+            RUN + "/waits",
+            "What it is waiting for",
+            "",
+            StatusQueries.WaitInfo.class,
+            (given, page) ->
+                page.from(queries.statuses().waits(run(given).dagId(), given.path("run_id")))),
+        Endpoint.paged(
+            RUN + "/signals",
+            "Its last 200 misses, warnings and attempts at callbacks",
+            "",
+            Map.class,
+            (given, page) ->
+                page.from(queries.events().signals(run(given).dagId(), given.path("run_id")))
+                    .map(Event::toMap)),
+        Endpoint.paged(
+            RUN + "/tasks",
+            "Its tasks, in the document's order",
+            "state q",
+            RunQueries.TaskInfo.class,
+            (given, page) ->
+                runs.tasks(
+                    run(given),
+                    runs.states(run(given)),
+                    given.state(TaskState.class),
+                    given.text("q"),
+                    page)),
+        Endpoint.paged(
+            TASK + "/attempts",
+            "A task's attempts",
+            "",
+            RunQueries.AttemptInfo.class,
+            (given, page) -> page.from(runs.attempts(run(given), List.of(task(given).taskId())))),
+        Endpoint.one(
+            TASK + "/log",
+            "A stretch of an attempt's log; by default the start of the latest",
+            "attempt after",
+            RunQueries.LogPart.class,
+            given ->
+                runs.log(
+                    run(given),
+                    given.path("task_id"),
+                    given.number("attempt", 1, Integer.MAX_VALUE, task(given).attempt()),
+                    (long) given.number("after", 0, Integer.MAX_VALUE, 0))));
+  }
+
+  private List<Endpoint> commands() {
+    return List.of(
+        command(
+            "POST",
+            DAG + "/trigger",
+            "Start a run",
+            "run_id logical_date params",
+            CommandKind.TRIGGER),
+        command("POST", DAG + "/pause", "Stop creating scheduled runs", "", CommandKind.PAUSE),
+        command("POST", DAG + "/resume", "Create them again", "", CommandKind.RESUME),
+        command("DELETE", DAG, "Remove a DAG and cancel its runs", "", CommandKind.DELETE),
+        command(
+            "POST",
+            DAG + "/backfill",
+            "Run past slots",
+            "from to reprocess max_active_runs",
+            CommandKind.BACKFILL),
+        command(
+            "POST",
+            DAG + "/cancel-backfills",
+            "Stop its backfills",
+            "",
+            CommandKind.CANCEL_BACKFILL),
+        command(
+            "POST",
+            DAG + "/clear",
+            "Clear the runs in a range",
+            "from to tasks",
+            CommandKind.CLEAR),
+        command(
+            "POST",
+            DAG + "/retry-dead-letters",
+            "Send one dead letter again, or the DAG's first thousand",
+            "callback_id",
+            CommandKind.RETRY_DEAD_LETTERS),
+        command("POST", RUN + "/cancel", "Stop a run", "", CommandKind.CANCEL),
+        command("POST", RUN + "/clear", "Run tasks again", "tasks", CommandKind.CLEAR),
+        command(
+            "POST",
+            RUN + "/mark-success",
+            "Declare a run or tasks to have succeeded",
+            "tasks",
+            CommandKind.MARK_SUCCESS),
+        command(
+            "POST",
+            RUN + "/mark-failed",
+            "Declare a run or tasks to have failed",
+            "tasks",
+            CommandKind.MARK_FAILED),
+        command("PUT", "/pools/{pool}", "Size a pool", "slots", CommandKind.SET_POOL));
+  }
+
+  private Endpoint command(
+      String method, String path, String summary, String fields, CommandKind kind) {
+    List<String> allowed = Endpoint.words(fields + " dry_run command_id");
+    return new Endpoint(
+        method,
+        path,
+        summary,
+        List.of(),
+        allowed,
+        Outcome.class,
+        false,
+        given -> {
+          CommandResult result =
+              sender.send(
+                  bodyOf(given.context().body(), allowed)
+                      .toCommand(kind, given.context().pathParamMap()));
+          given.context().status(result.getVerdict() == Verdict.REFUSED ? 409 : 200);
+          return new Outcome(
+              result.getCommandId(),
+              AvroJson.word(result.getVerdict()),
+              result.getMessage(),
+              result.getDetails(),
+              result.getRunId());
+        });
+  }
+
+  private static CommandBody bodyOf(String json, List<String> allowed) {
+    try {
+      Map<String, @Nullable Object> fields = json.isBlank() ? Map.of() : Json.readObject(json);
+      requireKnown(fields.keySet(), allowed, "field");
+      return MAPPER.convertValue(fields, CommandBody.class);
+    } catch (BelfryException e) {
+      throw new InvalidValue(BelfryException.describe(e));
+    } catch (IllegalArgumentException e) {
+      String field =
+          e.getCause() instanceof JsonMappingException cause && !cause.getPath().isEmpty()
+              ? cause.getPath().get(0).getFieldName()
+              : "a field";
+      throw new InvalidValue(field + " has the wrong type");
+    }
+  }
+
+  private static void requireKnown(Collection<String> given, List<String> known, String what) {
+    for (String name : given) {
+      if (!known.contains(name)) {
+        throw new InvalidValue(
+            "there is no " + what + " '" + name + "'", Spelling.hint(name, known).orElse(null));
+      }
+    }
+  }
+
+  private Page<SlotInfo> slots(Parameters given, Page.Request page) {
+    if (page.offset() > 10_000) {
+      throw new InvalidValue("offset may be 10000 at most here", "use after");
+    }
+    DagInfo dag = dag(given);
+    return page.from(
+            queries
+                .dags()
+                .slots(
+                    dag.dagId(),
+                    dag.dagVersion(),
+                    given.from("after"),
+                    page.offset() + page.limit() + 1))
+        .map(
+            slot ->
+                new SlotInfo(
+                    slot.logicalDate(), slot.runAfter(), slot.intervalStart(), slot.intervalEnd()));
+  }
+
+  private DagInfo dag(Parameters given) {
+    return queries.dags().get(given.path("dag_id"));
+  }
+
+  private RunInfo run(Parameters given) {
+    return queries.runs().get(given.path("dag_id"), given.path("run_id"));
+  }
+
+  private RunQueries.TaskInfo task(Parameters given) {
+    return queries.runs().task(run(given), given.path("task_id"));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.belfry.console.pages;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.console.store.Definition;
+import dev.belfry.model.Task;
+import dev.belfry.model.TaskGraph;
+import dev.belfry.model.TriggerRule;
+import dev.belfry.schemas.AvroJson;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.stream.IntStream;
+import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
+import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
+import org.eclipse.elk.alg.layered.options.LayeredOptions;
+import org.eclipse.elk.alg.layered.options.OrderingStrategy;
+import org.eclipse.elk.core.data.LayoutMetaDataService;
+import org.eclipse.elk.core.options.Direction;
+import org.eclipse.elk.core.util.NullElkProgressMonitor;
+import org.eclipse.elk.graph.ElkEdge;
+import org.eclipse.elk.graph.ElkEdgeSection;
+import org.eclipse.elk.graph.ElkNode;
+import org.eclipse.elk.graph.util.ElkGraphUtil;
+
+/** A DAG's tasks as boxes from left to right, with SVG paths between them. */
+public record GraphLayout(int width, int height, List<Box> boxes, List<String> edges) {
+  /** More than this is neither quick to lay out nor possible to read. */
+  public static final int MOST_TASKS = 150;
+
+  private static final int MOST_EDGES = 400;
+  private static final int LONGEST_LABEL = 28;
+  private static final Map<TaskGraph, GraphLayout> KNOWN =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  public record Box(
+      String taskId, String label, String note, int x, int y, int width, int height) {}
+
+  static {
+    LayoutMetaDataService.getInstance()
+        .registerLayoutMetaDataProviders(new LayeredMetaDataProvider());
+  }
+
+  static Optional<GraphLayout> of(Definition definition) {
+    TaskGraph graph = definition.graph();
+    boolean small =
+        graph.size() <= MOST_TASKS
+            && definition.dag().tasks().stream().mapToInt(task -> task.upstream().size()).sum()
+                <= MOST_EDGES;
+    return small
+        ? Optional.of(KNOWN.computeIfAbsent(graph, GraphLayout::layOut))
+        : Optional.empty();
+  }
+
+  private static GraphLayout layOut(TaskGraph graph) {
+    ElkNode root = ElkGraphUtil.createGraph();
+    root.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT)
+        .setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 44.0)
+        .setProperty(LayeredOptions.MERGE_EDGES, true)
+        .setProperty(LayeredOptions.CONSIDER_MODEL_ORDER_STRATEGY, OrderingStrategy.NODES_AND_EDGES)
+        .setProperty(LayeredOptions.SEPARATE_CONNECTED_COMPONENTS, false);
+    List<ElkNode> nodes =
+        IntStream.range(0, graph.size())
+            .mapToObj(
+                index -> {
+                  ElkNode node = ElkGraphUtil.createNode(root);
+                  node.setDimensions(
+                      Math.max(140, 52 + 8 * labelOf(graph.task(index)).length()), 48);
+                  return node;
+                })
+            .toList();
+    List<ElkEdge> edges =
+        IntStream.range(0, graph.size())
+            .boxed()
+            .flatMap(
+                index -> {
+                  // The edge from a setup to its teardown is drawn only if nothing else leads
+                  // there.
+                  int[] above =
+                      graph.isTeardown(index) && !graph.bracketOf(index).between().isEmpty()
+                          ? graph.task(index).upstream().stream().mapToInt(graph::indexOf).toArray()
+                          : graph.upstream(index);
+                  return Arrays.stream(above)
+                      .mapToObj(
+                          from -> ElkGraphUtil.createSimpleEdge(nodes.get(from), nodes.get(index)));
+                })
+            .toList();
+    new LayeredLayoutProvider().layout(root, new NullElkProgressMonitor());
+    List<Box> boxes =
+        IntStream.range(0, graph.size())
+            .mapToObj(index -> boxOf(graph.task(index), nodes.get(index)))
+            .toList();
+    return new GraphLayout(
+        (int) root.getWidth(),
+        (int) root.getHeight(),
+        boxes,
+        edges.stream().map(edge -> pathOf(edge.getSections().get(0))).toList());
+  }
+
+  private static Box boxOf(Task task, ElkNode node) {
+    String action =
+        task.job().action().getClass().getSimpleName().replace("From", "").toLowerCase(Locale.ROOT);
+    String note =
+        task.order().teardownOf() != null
+            ? "teardown"
+            : task.rule() == TriggerRule.ALL_SUCCESS
+                ? action
+                : Show.words(AvroJson.word(task.rule()));
+    return new Box(
+        task.id(),
+        labelOf(task),
+        note,
+        (int) node.getX(),
+        (int) node.getY(),
+        (int) node.getWidth(),
+        (int) node.getHeight());
+  }
+
+  private static String labelOf(Task task) {
+    return org.apache.commons.lang3.StringUtils.abbreviateMiddle(task.id(), "…", LONGEST_LABEL);
+  }
+
+  private static String pathOf(ElkEdgeSection edge) {
+    return "M"
+        + (int) edge.getStartX()
+        + " "
+        + (int) edge.getStartY()
+        + edge.getBendPoints().stream()
+            .map(bend -> "L" + (int) bend.getX() + " " + (int) bend.getY())
+            .collect(joining())
+        + "L"
+        + (int) edge.getEndX()
+        + " "
+        + (int) edge.getEndY();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.belfry.console.store;
+
+import dev.belfry.model.Dag;
+import dev.belfry.model.Plugins;
+import dev.belfry.model.TaskGraph;
+import dev.belfry.model.document.DagReader;
+import dev.belfry.model.timetable.Schedule;
+import dev.belfry.model.timetable.TimetableFault;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Parses documents, and keeps those used last. */
+public final class Definitions {
+  private static final int MOST_TASKS = 50_000;
+
+  private final Plugins plugins;
+  private final Map<List<Object>, Definition> known = new LinkedHashMap<>(16, 0.75f, true);
+  private int tasks;
+
+  public Definitions(Plugins plugins) {
+    this.plugins = plugins;
+  }
+
+  /** Empty if this version of Belfry no longer accepts the document. */
+  public Optional<Definition> of(String dagId, int version, Supplier<String> document) {
+    List<Object> key = List.of(dagId, version);
+    synchronized (this) {
+      if (known.containsKey(key)) {
+        return Optional.of(known.get(key));
+      }
+    }
+    Optional<Definition> parsed =
+        Optional.ofNullable(
+                DagReader.readOne(
+                        document.get(), new DagReader.Surroundings(null, null, Instant.now()))
+                    .dag())
+            .map(
+                dag ->
+                    new Definition(dag, new TaskGraph(dag.tasks()), scheduleOf(dag.scheduling())));
+    parsed.ifPresent(definition -> keep(key, definition));
+    return parsed;
+  }
+
+  private synchronized void keep(List<Object> key, Definition definition) {
+    if (known.put(key, definition) == null) {
+      tasks += definition.graph().size();
+    }
+    for (Iterator<Definition> oldest = known.values().iterator();
+        tasks > MOST_TASKS;
+        oldest.remove()) {
+      tasks -= oldest.next().graph().size();
+    }
+  }
+
+  private @Nullable Schedule scheduleOf(Dag.Scheduling scheduling) {
+    try {
+      return scheduling.timetable() == null
+          ? null
+          : new Schedule(scheduling.timetable(), scheduling.zone(), plugins);
+    } catch (TimetableFault e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.belfry.console.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.events.DagChanged;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.IntervalsSkipped;
+import dev.belfry.events.TaskState;
+import dev.belfry.events.TaskStateChanged;
+import dev.belfry.model.Dag;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.DagStatus;
+import dev.belfry.protocol.LogChunk;
+import dev.belfry.protocol.RunStatus;
+import dev.belfry.protocol.Status;
+import dev.belfry.protocol.Wait;
+import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Wrappers;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.specific.SpecificRecordBase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns each record into rows. Each table follows one topic, so the order between topics does not
+ * matter.
+ */
+record Fold(Writer writer, Definitions definitions) {
+  void event(Event event, byte[] avro) throws SQLException {
+    SpecificRecordBase record = event.record();
+    writer.run(
+        "insert or ignore into events values (?, ?, ?, ?, ?, ?)",
+        event.dagId(),
+        event.sequence(),
+        event.type(),
+        record.hasField("run_id") ? record.get("run_id") : null,
+        event.occurredAt(),
+        avro);
+    if (record instanceof TaskStateChanged task) {
+      task(task);
+    } else if (record instanceof DagRunStateChanged run) {
+      run(run);
+    } else if (record instanceof DagChanged change) {
+      dag(change);
+    } else if (record instanceof IntervalsSkipped skip) {
+      writer.run(
+          "replace into skips values (?, ?, ?, ?, ?)",
+          skip.getDagId(),
+          skip.getFirstSkipped(),
+          skip.getLastSkipped(),
+          skip.getSkippedCount(),
+          skip.getCause());
+    }
+  }
+
+  private void task(TaskStateChanged task) throws SQLException {
+    writer.run(
+        "replace into tasks values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        task.getDagId(),
+        task.getRunId(),
+        task.getTaskId(),
+        task.getState(),
+        task.getAttempt(),
+        task.getStartDate(),
+        task.getEndDate(),
+        task.getWorker(),
+        task.getError(),
+        task.getOutputs().isEmpty() ? "{}" : Json.write(new TreeMap<>(task.getOutputs())));
+    if (task.getStartDate() != null
+        && (task.getState() == TaskState.RUNNING || task.getPreviousState() == TaskState.RUNNING)) {
+      writer.run(
+          "replace into attempts values (?, ?, ?, ?, ?, ?, ?)",
+          task.getDagId(),
+          task.getRunId(),
+          task.getTaskId(),
+          task.getAttempt(),
+          task.getState(),
+          task.getStartDate(),
+          task.getEndDate());
+    }
+  }
+
+  private void run(DagRunStateChanged run) throws SQLException {
+    writer.run(
+        """
+        insert into runs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do update set
+          state = excluded.state, dag_version = excluded.dag_version, changed_at = excluded.changed_at, start_date = excluded.start_date, end_date = excluded.end_date,
+          sla_missed = excluded.sla_missed, cause = excluded.cause, params = excluded.params, failed_tasks = excluded.failed_tasks""",
+        run.getDagId(),
+        run.getRunId(),
+        run.getRunType(),
+        run.getState(),
+        run.getDagVersion(),
+        run.getLogicalDate(),
+        run.getDataIntervalStart(),
+        run.getDataIntervalEnd(),
+        run.getOccurredAt(),
+        run.getOccurredAt(),
+        run.getStartDate(),
+        run.getEndDate(),
+        run.getSlaMissed(),
+        run.getCause(),
+        run.getParams(),
+        Json.write(run.getFailedTasks()));
+  }
+
+  private void dag(DagChanged change) throws SQLException {
+    String dagId = change.getDagId();
+    writer.run(
+        "insert into dags (dag_id, paused) values (?, ?) on conflict do update set paused = excluded.paused",
+        dagId,
+        change.getPaused());
+    switch (change.getChange()) {
+      case PUBLISHED ->
+          published(
+              change, requireNonNull(change.getDagVersion()), requireNonNull(change.getDocument()));
+      case REJECTED ->
+          writer.run(
+              "update dags set errors = ?, rejected_at = ? where dag_id = ?",
+              Json.write(change.getErrors()),
+              change.getOccurredAt(),
+              dagId);
+      case DELETED ->
+          writer.run("update dags set published = 0, errors = null where dag_id = ?", dagId);
+      default -> {}
+    }
+  }
+
+  private void published(DagChanged change, int version, String document) throws SQLException {
+    Optional<Dag> dag =
+        definitions.of(change.getDagId(), version, () -> document).map(Definition::dag);
+    String description = dag.map(found -> found.about().description()).orElse(null);
+    String search =
+        String.join(
+                " ",
+                change.getDagId(),
+                Objects.toString(change.getOwner(), ""),
+                String.join(" ", change.getTags()),
+                Objects.toString(description, ""))
+            .toLowerCase(Locale.ROOT);
+    writer.run(
+        "insert or ignore into versions values (?, ?, ?, ?)",
+        change.getDagId(),
+        version,
+        change.getOccurredAt(),
+        document);
+    writer.run(
+        "update dags set dag_version = ?, published = 1, description = ?, owner = ?, tags = ?, schedule = ?, timezone = ?, search = ?, errors = null where dag_id = ?",
+        version,
+        description,
+        change.getOwner(),
+        Json.write(change.getTags()),
+        dag.map(found -> ScheduleWords.of(found.scheduling())).orElse(null),
+        change.getTimezone(),
+        search,
+        change.getDagId());
+  }
+
+  void status(String key, @Nullable Status status, byte @Nullable [] avro) throws SQLException {
+    SpecificRecord body = status == null ? null : Wrappers.bodyOf(status);
+    if (body == null) {
+      writer.run("delete from statuses where key = ?", key);
+      return;
+    }
+    RunStatus run = body instanceof RunStatus found ? found : null;
+    List<Wait> waits =
+        run != null ? run.getWaits() : body instanceof DagStatus dag ? dag.getWaits() : List.of();
+    writer.run(
+        "replace into statuses values (?, ?, ?, ?, ?, ?, ?)",
+        key,
+        body.getSchema().getName(),
+        waits.stream().anyMatch(Wait::getBlocked),
+        run != null && run.getLate(),
+        run != null && run.getAtRisk() && !run.getLate(),
+        run != null && run.getLongRunning(),
+        avro);
+  }
+
+  void log(LogChunk chunk, long writtenAt) throws SQLException {
+    AttemptId id = chunk.getAttempt();
+    writer.run(
+        "insert into logs values (?, ?, ?, ?, ?, ?)",
+        id.getDagId(),
+        id.getRunId(),
+        id.getTaskId(),
+        id.getAttempt(),
+        writtenAt,
+        chunk.getText());
+  }
+}

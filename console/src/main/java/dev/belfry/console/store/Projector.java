@@ -1,0 +1,189 @@
+package dev.belfry.console.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.protocol.LogChunk;
+import dev.belfry.protocol.Status;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.TopicSetup;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.apache.avro.specific.SpecificRecordBase;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the topics into the database. Its offsets commit with its rows, so a crash neither loses
+ * nor repeats.
+ */
+public final class Projector implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
+  private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
+
+  record StoredOffset(String topic, int part, long next) {}
+
+  private final Cluster cluster;
+  private final Database database;
+  private final Definitions definitions;
+  private final TopicSetup.Options retention;
+  private final CompletableFuture<Void> opened = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended;
+  private volatile int percentRead;
+  private volatile boolean closing;
+
+  public Projector(
+      Cluster cluster, Database database, Definitions definitions, TopicSetup.Options retention) {
+    this.cluster = cluster;
+    this.database = database;
+    this.definitions = definitions;
+    this.retention = retention;
+    this.ended =
+        Threads.start(
+            "projector",
+            () -> {
+              cluster.awaitTopics(List.of());
+              while (!closing) {
+                followUntilDeleted();
+              }
+            });
+  }
+
+  /** Completes once the database can be queried. */
+  public CompletableFuture<Void> opened() {
+    return opened;
+  }
+
+  public CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  /** How much of the history that there was at the start has been read. */
+  public int percentRead() {
+    return percentRead;
+  }
+
+  private void followUntilDeleted() {
+    percentRead = 0;
+    try (KafkaConsumer<String, byte[]> consumer =
+            cluster.consumer(Map.of("max.poll.records", 5000), Map.of());
+        var writer = new Writer(database.openToWrite(origin()))) {
+      consumer.assign(
+          Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS))
+              .flatMap(topic -> cluster.partitions(consumer, topic).stream())
+              .toList());
+      database
+          .list(StoredOffset.class, "select * from offsets")
+          .forEach(
+              offset ->
+                  consumer.seek(new TopicPartition(offset.topic(), offset.part()), offset.next()));
+      opened.complete(null);
+      follow(consumer, writer);
+    } catch (RetriableException e) {
+      LOG.warn("Waiting, because {}", cluster.explain(e).getMessage());
+    } catch (IOException | SQLException e) {
+      throw new BelfryException(
+          "the console cannot write its database: " + BelfryException.describe(e), e);
+    }
+  }
+
+  private void follow(KafkaConsumer<String, byte[]> consumer, Writer writer) throws SQLException {
+    Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+    LongSupplier left =
+        () ->
+            ends.entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - consumer.position(end.getKey())))
+                .sum();
+    long total = left.getAsLong();
+    var fold = new Fold(writer, definitions);
+    Instant nextSweep = Instant.EPOCH;
+    while (!closing && database.exists()) {
+      if (percentRead < 100) {
+        percentRead = total == 0 ? 100 : (int) (100 * (total - left.getAsLong()) / total);
+      }
+      ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofMillis(250));
+      for (ConsumerRecord<String, byte[]> record : records) {
+        apply(record, fold);
+      }
+      for (Map.Entry<TopicPartition, OffsetAndMetadata> next : records.nextOffsets().entrySet()) {
+        writer.run(
+            "replace into offsets values (?, ?, ?)",
+            next.getKey().topic(),
+            next.getKey().partition(),
+            next.getValue().offset());
+      }
+      if (Instant.now().isAfter(nextSweep)) {
+        nextSweep = Instant.now().plus(SWEEP_EVERY);
+        sweep(writer);
+      }
+      writer.commit();
+      // Gathering a moment's records into one commit leaves the machine to the scheduler.
+      if (records.count() < 1000 && !records.isEmpty()) {
+        Threads.pause(Duration.ofMillis(100));
+      }
+    }
+  }
+
+  private void apply(ConsumerRecord<String, byte[]> record, Fold fold) throws SQLException {
+    Topic topic = cluster.topicNamed(record.topic());
+    SpecificRecordBase value =
+        record.value() == null ? null : cluster.decodePatiently(record, topic.type()).orElse(null);
+    if (topic == Topic.STATUS) {
+      fold.status(record.key(), (Status) value, record.value());
+    } else if (value instanceof LogChunk chunk) {
+      fold.log(chunk, record.timestamp());
+    } else if (value != null) {
+      fold.event(new Event(value), record.value());
+    }
+  }
+
+  private void sweep(Writer writer) throws SQLException {
+    writer.run(
+        "delete from logs where written_at < ?", Instant.now().minus(retention.logRetention()));
+    if (retention.eventRetention() != null) {
+      Instant oldest = Instant.now().minus(retention.eventRetention());
+      for (String table : List.of("tasks", "attempts", "runs")) {
+        writer.run(
+            "delete from "
+                + table
+                + " where (dag_id, run_id) in (select dag_id, run_id from runs where changed_at < ? and end_date is not null)",
+            oldest);
+      }
+      writer.run("delete from events where occurred_at < ?", oldest);
+    }
+  }
+
+  /** Tells these topics from others of the same name. */
+  private String origin() {
+    String topic = cluster.name(Topic.DAG_EVENTS);
+    try (Admin admin = cluster.admin()) {
+      return requireNonNull(
+              cluster.await(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic))
+          .topicId()
+          .toString();
+    }
+  }
+
+  @Override
+  public void close() {
+    closing = true;
+    Threads.awaitEnd(ended, Duration.ofSeconds(10));
+  }
+}
