@@ -21,6 +21,7 @@
     <module>console</module>
     <module>cli</module>
     <module>deploy</module>
+    <module>harness</module>
     <module>integration-tests</module>
   </modules>
 
@@ -209,6 +210,11 @@
         <groupId>com.networknt</groupId>
         <artifactId>json-schema-validator</artifactId>
         <version>2.0.8</version>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-kafka</artifactId>
+        <version>2.0.5</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -24,8 +24,8 @@
       !{CommandResult result = preview.get(); boolean possible = result.getVerdict() == Verdict.APPLIED;}
       <%-- It sends what was previewed, whatever has been typed below since. --%>
       <form class="note ${possible ? "running" : result.getVerdict() == Verdict.REFUSED ? "failed" : "queued"}" method="post" action="${deed.path()}">
-        <h2>${possible ? "Nothing has changed yet. If you confirm, the scheduler will have" : result.getVerdict() == Verdict.REFUSED ? "The scheduler refuses this" : "This would change nothing"}</h2>
-        <p>${result.getMessage()}</p>
+        <h2>${possible ? "Nothing has changed yet. This is what confirming will do" : result.getVerdict() == Verdict.REFUSED ? "The scheduler refuses this" : "This would change nothing"}</h2>
+        <p>${org.apache.commons.lang3.StringUtils.capitalize(result.getMessage())}${result.getDetails().isEmpty() ? "." : ":"}</p>
         @if(!result.getDetails().isEmpty())<ul>@for(String detail : result.getDetails())<li>${detail}</li>@endfor</ul>@endif
         <input type="hidden" name="csrf" value="${frame.visitor().csrf()}">
         <input type="hidden" name="command_id" value="${commandId}">

@@ -14,15 +14,20 @@
     @if(chart.runs().isEmpty())
       @template.part.empty(title = "No runs yet", hint = @`Their durations show here, against the mean and the SLA.`)
     @else
-      <header><h2>The last ${Spelling.count(chart.runs().size(), "run")} <span class="soft">oldest first; the top is ${Durations.format(chart.top())}</span></h2></header>
-      <div class="padded">
+      <header><h2>The last ${Spelling.count(chart.runs().size(), "run")} <span class="soft">by logical date</span></h2></header>
+      <div class="plot">
         <svg class="chart">
+          @for(var tick : chart.ticks())
+            <line class="rule" x2="100%" y1="${chart.y(tick)}" y2="${chart.y(tick)}"/>
+            <text x="-8" y="${chart.y(tick)}" dy="4" text-anchor="end">${Durations.format(tick)}</text>
+          @endfor
           @for(int index = 0; index < chart.runs().size(); index++)
             !{RunInfo run = chart.runs().get(index);}
             <a class="${run.state()}" href="${Links.run(run.dagId(), run.runId())}">
               <title>${run.runId()}: ${run.state()}, ${Durations.format(run.duration())}</title>
               <rect class="bar" x="${chart.x(index)}" y="${chart.y(run.duration())}" width="${chart.barWidth()}" height="${chart.height(run.duration())}" rx="2"/>
-              <text class="glyph" x="${chart.x(index)}" y="100%" dy="3">${Show.glyph(run.state())}</text>
+              <text class="glyph" x="${chart.middle(index)}" y="100%" dy="3">${Show.glyph(run.state())}</text>
+              @if(chart.isDated(index))<text x="${chart.x(index)}" y="100%" dy="24">${Show.time(run.logicalDate(), heading.dag().timezone()).substring(5, 16)}</text>@endif
             </a>
           @endfor
           @for(var line : chart.lines().entrySet())

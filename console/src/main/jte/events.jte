@@ -24,7 +24,7 @@
       <a class="button small" href="${frame.with("until", following ? Instant.now() : null)}">${following ? "Hold still" : "Follow"}</a>
     </header>
     @if(events.items().isEmpty())
-      @template.part.empty(title = "No such event", hint = @`Events appear here as they happen.`)
+      @template.part.empty(title = "No events", hint = @`Events appear here as they happen.`)
     @else
       @template.part.eventTable(events.items(), true)
     @endif

@@ -62,10 +62,11 @@
             <th class="gantt">
               <svg aria-label="Time since the run started">
                 <text y="24">0s</text>
+                <text x="33%" y="24" text-anchor="middle">${Durations.format(gantt.span().dividedBy(3))}</text>
                 @for(var promise : gantt.promises().entrySet())
-                  @if(gantt.shows(promise.getValue()))<text x="${gantt.x(promise.getValue())}" y="${promise.getKey().equals("SLA") ? 35 : 13}" text-anchor="middle">${promise.getKey()}</text>@endif
+                  @if(gantt.shows(promise.getValue()))<text x="${gantt.x(promise.getValue())}" y="${promise.getKey().equals("SLA") ? 32 : 16}" text-anchor="end">${promise.getKey()}</text>@endif
                 @endfor
-                <text x="100%" y="24" text-anchor="end">${Durations.format(gantt.span())}</text>
+                @if(!gantt.isCrowdedAtEnd())<text x="100%" y="24" text-anchor="end">${Durations.format(gantt.span())}</text>@endif
               </svg>
             </th>
           </tr>

@@ -17,7 +17,7 @@
   </header>
   <section class="card">
     @if(runs.items().isEmpty())
-      @template.part.empty(title = "No such run", hint = @`Runs appear here as they are created.`)
+      @template.part.empty(title = "No runs", hint = @`Runs appear here as they are created.`)
     @else
       @template.part.runTable(runs.items())
     @endif

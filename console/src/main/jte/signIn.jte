@@ -17,7 +17,7 @@
       @template.part.brand()
       <p role="alert">${org.apache.commons.lang3.StringUtils.capitalize(message)}.</p>
       <input type="hidden" name="next" value="${next}">
-      <label>Token <input type="password" name="token" required autofocus> <small>It is <code>console.token</code> in <code>client.properties</code>.</small></label>
+      <label>Token <input type="password" name="token" autocomplete="current-password" required autofocus> <small>It is <code>console.token</code> in <code>client.properties</code>.</small></label>
       <button class="primary">Sign in</button>
     </form>
   </main>

@@ -1,6 +1,6 @@
 package dev.belfry.it;
 
-import static dev.belfry.it.Program.eventually;
+import static dev.belfry.harness.Program.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +13,9 @@ import dev.belfry.events.CallbackOutcome;
 import dev.belfry.events.RunType;
 import dev.belfry.events.SlaKind;
 import dev.belfry.events.SlaMissed;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
+import dev.belfry.harness.Webhook;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Threads;
@@ -92,7 +95,7 @@ class CallbacksIT {
 
   @Test
   void threeWorkersLoseNothingToAKillAndRepeatNothingOnACleanStop() {
-    belfry.up("--quiet", "--without", "callback-worker");
+    belfry.launchWithout("callback-worker", "console");
     List<Program> workers =
         Stream.generate(() -> belfry.start("callback-worker")).limit(3).toList();
     workers.forEach(worker -> worker.printed("is ready"));
@@ -164,7 +167,7 @@ class CallbacksIT {
 
   @Test
   void workersDeliverWhileTheSchedulerIsDownAlsoForAnEventOfAnOlderSchema() {
-    belfry.up("--quiet", "--without", "scheduler");
+    belfry.launchWithout("scheduler", "console");
     Cluster cluster = belfry.cluster();
     Map<String, Object> older = Json.readObject(RegistryClient.textOf(SlaMissed.getClassSchema()));
     older.put(

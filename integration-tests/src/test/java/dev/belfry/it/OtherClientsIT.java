@@ -1,14 +1,14 @@
 package dev.belfry.it;
 
-import static dev.belfry.it.Program.eventually;
+import static dev.belfry.harness.Program.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.events.DagChange;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.harness.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,13 +36,6 @@ class OtherClientsIT {
   @AfterAll
   static void stop() {
     belfry.close();
-  }
-
-  /** CI installs these, so there a missing one is a failure. */
-  private static void require(String what, Object... probe) {
-    boolean present = Program.works(folder, probe);
-    assumeTrue(present || System.getenv("CI") != null, what + " is not installed");
-    assertThat(present).as("%s is installed", what).isTrue();
   }
 
   @Test
@@ -87,7 +80,8 @@ class OtherClientsIT {
 
   @Test
   void confluentsPythonClientPublishesTriggersAndReadsEveryTypeOfEvent() throws Exception {
-    require(
+    Tools.require(
+        folder,
         "Python with confluent-kafka[avro]",
         "python3",
         "-c",
@@ -112,7 +106,7 @@ class OtherClientsIT {
 
   @Test
   void kcatPublishesADag() {
-    require("kcat", "kcat", "-V");
+    Tools.require(folder, "kcat", "kcat", "-V");
     belfry
         .other(
             "kcat",

@@ -1,6 +1,6 @@
 package dev.belfry.it;
 
-import static dev.belfry.it.Program.eventually;
+import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.commands.CommandKind;
@@ -8,6 +8,8 @@ import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.IntervalsSkipped;
 import dev.belfry.events.SkipCause;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.belfry.it;
 
-import static dev.belfry.it.Program.eventually;
+import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -16,6 +16,8 @@ import dev.belfry.events.SkipCause;
 import dev.belfry.events.SlaKind;
 import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
 import java.nio.file.Path;
@@ -115,7 +117,7 @@ class RecoveryIT {
   @Test
   void workThatEndsInTimeWhileTheSchedulerIsAwayRaisesNoAlert() throws Exception {
     belfry.environment.put("BELFRY_WORKER_TIMEOUT", "6s");
-    belfry.up("--quiet", "--without", "scheduler");
+    belfry.launchWithout("scheduler", "console");
     Program scheduler = belfry.role("scheduler");
     for (String dag : List.of("quick", "slow")) {
       belfry.publish(
@@ -146,7 +148,7 @@ class RecoveryIT {
 
   @Test
   void whenKafkaHasForgottenEveryGroupsOffsetsNothingIsRepeatedOrLost() {
-    belfry.up("--quiet", "--without", "scheduler,callback-worker");
+    belfry.launchWithout("scheduler", "callback-worker", "console");
     List<Program> roles = List.of(belfry.role("scheduler"), belfry.role("callback-worker"));
     belfry.publish(
         "d",
@@ -178,7 +180,7 @@ class RecoveryIT {
   @Test
   void aFrozenWorkersAttemptStopsBeforeItIsRunElsewhere() {
     belfry.environment.put("BELFRY_WORKER_TIMEOUT", "6s");
-    belfry.up("--quiet", "--without", "task-worker");
+    belfry.launchWithout("task-worker", "console");
     Program frozen = belfry.role("task-worker");
     belfry.publish(
         "d",

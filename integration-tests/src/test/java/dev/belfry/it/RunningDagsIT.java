@@ -1,6 +1,6 @@
 package dev.belfry.it;
 
-import static dev.belfry.it.Program.eventually;
+import static dev.belfry.harness.Program.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -12,6 +12,8 @@ import dev.belfry.events.DagChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Topic;

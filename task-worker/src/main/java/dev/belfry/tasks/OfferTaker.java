@@ -36,12 +36,20 @@ final class OfferTaker implements AutoCloseable {
    */
   private static final Duration HOLD = Duration.ofMillis(200);
 
-  private static final Duration POLL = Duration.ofSeconds(5);
+  /**
+   * A poll whose fetch brings only a transaction's marker fetches nothing more until it ends. So
+   * polls are short, and shortest just after an offer, which is when its marker comes.
+   */
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private static final Duration EAGER_POLL = Duration.ofMillis(4);
+  private static final int EAGER_POLLS = 10;
 
   private final Cluster cluster;
   private final Holdings holdings;
   private final ShareConsumer<String, byte[]> consumer;
   private final CompletableFuture<Void> ended;
+  private long emptyPolls;
   private volatile boolean closing;
 
   OfferTaker(Cluster cluster, List<String> queues, Holdings holdings) {
@@ -104,7 +112,9 @@ final class OfferTaker implements AutoCloseable {
   private void takeSome() {
     try {
       boolean room = true;
-      for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
+      for (ConsumerRecord<String, byte[]> record :
+          consumer.poll(emptyPolls++ < EAGER_POLLS ? EAGER_POLL : POLL)) {
+        emptyPolls = 0;
         room = room && !closing && holdings.awaitFreeSlot(HOLD);
         if (room) {
           cluster

@@ -1,5 +1,7 @@
 package dev.belfry.cli.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.schemas.BelfryException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -11,7 +13,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -90,23 +91,30 @@ public final class EmbeddedKafka implements AutoCloseable {
   }
 
   private void start(int node, Path folder, Map<String, String> own) throws Exception {
-    if (!Files.exists(folder.resolve("meta.properties"))) {
-      new Formatter()
-          .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-          .setNodeId(node)
-          .setClusterId(options.clusterId())
-          .setControllerListenerName("CONTROLLER")
-          .setMetadataLogDirectory(folder.toString())
-          .addDirectory(folder.toString())
-          .run();
-    }
-    var settings = new Properties();
-    settings.putAll(commonSettings());
+    Map<String, String> settings = commonSettings();
     settings.putAll(own);
     settings.putAll(Map.of("node.id", Integer.toString(node), "log.dirs", folder.toString()));
-    var server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
+    KafkaRaftServer server = server(options.clusterId(), settings);
     servers.push(server);
     server.startup();
+  }
+
+  /** Not yet started. Its folder is formatted if it is new. */
+  public static KafkaRaftServer server(String clusterId, Map<String, String> settings)
+      throws Exception {
+    var config = new KafkaConfig(settings, false);
+    String folder = requireNonNull(settings.get("log.dirs"));
+    if (!Files.exists(Path.of(folder, "meta.properties"))) {
+      new Formatter()
+          .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+          .setNodeId(config.nodeId())
+          .setClusterId(clusterId)
+          .setControllerListenerName("CONTROLLER")
+          .setMetadataLogDirectory(folder)
+          .addDirectory(folder)
+          .run();
+    }
+    return new KafkaRaftServer(config, Time.SYSTEM);
   }
 
   private void forgetBroker() throws InterruptedException, ExecutionException {

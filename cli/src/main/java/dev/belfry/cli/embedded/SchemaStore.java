@@ -72,7 +72,8 @@ final class SchemaStore implements AutoCloseable {
             admin
                 .createTopics(
                     List.of(
-                        new NewTopic(topic, 1, (short) 1).configs(Map.of("retention.ms", "-1"))))
+                        new NewTopic(topic, Optional.of(1), Optional.empty())
+                            .configs(Map.of("retention.ms", "-1"))))
                 .all());
       }
     }

@@ -14,7 +14,6 @@ import dev.belfry.commands.Verdict;
 import dev.belfry.console.query.Attention;
 import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.DagQueries.DagInfo;
-import dev.belfry.console.query.EventQueries;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.Queries;
 import dev.belfry.console.query.RunQueries;
@@ -118,16 +117,7 @@ public final class Api {
             "dag_id type since until",
             Map.class,
             (given, page) ->
-                queries
-                    .events()
-                    .search(
-                        new EventQueries.Filter(
-                            given.text("dag_id"),
-                            given.text("type"),
-                            given.from("since"),
-                            given.to("until")),
-                        page)
-                    .map(Event::toMap)),
+                queries.events().search(given.events("dag_id"), page).map(Event::toMap)),
         Endpoint.paged(
             "/workers",
             "The workers heard of in the last day",

@@ -1,10 +1,14 @@
 package dev.belfry.console.api;
 
+import dev.belfry.console.query.EventQueries;
 import dev.belfry.console.query.Page;
+import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Spelling;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Topic;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -47,6 +51,18 @@ public record Parameters(Context context) {
                     Spelling.choice(
                         text, Arrays.stream(states.getEnumConstants()).skip(1).toList())))
         .orElse(null);
+  }
+
+  public EventQueries.Filter events(String dagParameter) {
+    try {
+      return new EventQueries.Filter(
+          text(dagParameter),
+          optional("type").map(Topic::ofEventType).orElse(null),
+          from("since"),
+          to("until"));
+    } catch (BelfryException e) {
+      throw new InvalidValue(BelfryException.describe(e));
+    }
   }
 
   public Page.Request page(int usualLimit) {

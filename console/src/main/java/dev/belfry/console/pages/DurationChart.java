@@ -1,6 +1,7 @@
 package dev.belfry.console.pages;
 
 import dev.belfry.console.query.RunQueries.RunInfo;
+import dev.belfry.model.text.Durations;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,28 @@ public record DurationChart(List<RunInfo> runs, Map<String, Duration> lines, Dur
 
   public String x(int index) {
     return percent(index * step() + step() * 0.15);
+  }
+
+  public String middle(int index) {
+    return percent((index + 0.5) * step());
+  }
+
+  /** Three dates fit under the narrowest chart. */
+  public boolean isDated(int index) {
+    return index % Math.max(8, (runs.size() + 2) / 3) == 0;
+  }
+
+  /** Up to five round lengths, from zero. */
+  public List<Duration> ticks() {
+    Duration step =
+        Stream.of(
+                "10ms", "50ms", "200ms", "1s", "2s", "5s", "15s", "30s", "1m", "2m", "5m", "15m",
+                "30m", "1h", "2h", "6h", "1d", "7d")
+            .map(Durations::parse)
+            .filter(round -> top.dividedBy(round) < 5)
+            .findFirst()
+            .orElse(top);
+    return LongStream.rangeClosed(0, top.dividedBy(step)).mapToObj(step::multipliedBy).toList();
   }
 
   public String barWidth() {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A run's attempts and promises along its time, as percentages of a chart's width. */
 public record Gantt(
     Instant start,
+    Instant now,
     Duration span,
     Map<String, List<AttemptInfo>> attempts,
     Map<String, Instant> promises) {
@@ -30,7 +31,8 @@ public record Gantt(
 
   static Gantt of(
       RunQueries.RunInfo run, @Nullable Definition definition, List<AttemptInfo> attempts) {
-    Instant start = requireNonNullElse(run.startDate(), Instant.now());
+    Instant now = Instant.now();
+    Instant start = requireNonNullElse(run.startDate(), now);
     Duration length = Collections.max(List.of(run.duration(), Duration.ofMillis(10)));
     Map<String, Instant> promises =
         definition == null || run.runType().equals("backfill")
@@ -44,6 +46,7 @@ public record Gantt(
     // Attempts from before the run was last cleared lie outside the chart.
     return new Gantt(
         start,
+        now,
         span.plus(span.dividedBy(25)),
         attempts.stream()
             .filter(attempt -> !attempt.startDate().isBefore(start))
@@ -75,14 +78,19 @@ public record Gantt(
     return !time.isBefore(start) && !time.isAfter(start.plus(span));
   }
 
+  /** Whether a promise's name would run into the label of the chart's end. */
+  public boolean isCrowdedAtEnd() {
+    return promises.values().stream()
+        .anyMatch(due -> shows(due) && due.isAfter(start.plus(span.multipliedBy(3).dividedBy(4))));
+  }
+
   public String x(Instant time) {
     return percent(Duration.between(start, time), 0);
   }
 
   public String width(AttemptInfo attempt) {
     return percent(
-        Duration.between(attempt.startDate(), requireNonNullElse(attempt.endDate(), Instant.now())),
-        0.6);
+        Duration.between(attempt.startDate(), requireNonNullElse(attempt.endDate(), now)), 0.6);
   }
 
   private String percent(Duration part, double least) {

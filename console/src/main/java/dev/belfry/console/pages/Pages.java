@@ -3,7 +3,6 @@ package dev.belfry.console.pages;
 import dev.belfry.console.api.Parameters;
 import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.DagQueries.DagInfo;
-import dev.belfry.console.query.EventQueries;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.Queries;
 import dev.belfry.console.query.RunQueries;
@@ -79,18 +78,7 @@ public final class Pages {
     pages.put("/dags/{dag}/runs/{run}/tasks/{task} task", this::task);
     pages.put(
         "/events events",
-        given ->
-            Map.of(
-                "events",
-                queries
-                    .events()
-                    .search(
-                        new EventQueries.Filter(
-                            given.text("dag"),
-                            given.text("type"),
-                            given.from("since"),
-                            given.to("until")),
-                        given.page(ROWS))));
+        given -> Map.of("events", queries.events().search(given.events("dag"), given.page(ROWS))));
     pages.put(
         "/workers workers",
         given ->

@@ -9,6 +9,7 @@ import dev.belfry.model.text.EventWords;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
+import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,11 +32,11 @@ public record Attention(Database database, EventQueries events, StatusQueries st
     Instant since = Instant.now().minus(RECENT);
     return List.of(
         failed(since),
-        ofEvents("late", "SlaMissed", since),
+        ofEvents("late", Topic.SLA_EVENTS, since),
         running("at_risk", "predicted to end late"),
         running("long_running", "slower than usual"),
         blocked(),
-        ofEvents("skipped", "IntervalsSkipped", since),
+        ofEvents("skipped", Topic.SKIPPED_INTERVALS, since),
         rejected(),
         deadLetters());
   }
@@ -65,8 +66,8 @@ public record Attention(Database database, EventQueries events, StatusQueries st
             .toList());
   }
 
-  private Concern ofEvents(String kind, String type, Instant since) {
-    var filter = new EventQueries.Filter(null, type, since, null);
+  private Concern ofEvents(String kind, Topic topic, Instant since) {
+    var filter = new EventQueries.Filter(null, topic, since, null);
     return new Concern(
         kind,
         events.count(filter),

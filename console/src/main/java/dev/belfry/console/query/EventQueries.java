@@ -15,7 +15,7 @@ public record EventQueries(Database database, Cluster cluster) {
 
   public record Filter(
       @Nullable String dagId,
-      @Nullable String type,
+      @Nullable Topic topic,
       @Nullable Instant since,
       @Nullable Instant until) {}
 
@@ -62,9 +62,7 @@ public record EventQueries(Database database, Cluster cluster) {
     String time = filter.dagId() == null ? "occurred_at" : "+occurred_at";
     return new Conditions()
         .and("dag_id = ?", filter.dagId())
-        .and(
-            "type = ?",
-            filter.type() == null ? null : Topic.ofEventType(filter.type()).type().getSimpleName())
+        .and("type = ?", filter.topic() == null ? null : filter.topic().type().getSimpleName())
         .and(time + " >= ?", filter.since())
         .and(time + " <= ?", filter.until());
   }

@@ -3,6 +3,7 @@ package dev.belfry.console.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Resources;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -31,6 +32,7 @@ public final class Database {
 
   private final Path file;
   private final Jdbi readers;
+  private volatile boolean isOpen;
 
   public Database(Path file) {
     this.file = file.toAbsolutePath();
@@ -63,10 +65,16 @@ public final class Database {
   }
 
   private <T> T query(String sql, @Nullable Object[] arguments, Function<Query, T> read) {
-    return readers.withHandle(
-        handle ->
-            read.apply(
-                handle.select(sql, Arrays.stream(arguments).map(Database::stored).toArray())));
+    try {
+      return readers.withHandle(
+          handle ->
+              read.apply(
+                  handle.select(sql, Arrays.stream(arguments).map(Database::stored).toArray())));
+    } catch (org.jdbi.v3.core.JdbiException e) {
+      throw isOpen && exists()
+          ? e
+          : new BelfryException("the console is building its database; try again in a moment", e);
+    }
   }
 
   static @Nullable Object stored(@Nullable Object value) {
@@ -85,6 +93,7 @@ public final class Database {
    * topics, is started afresh.
    */
   Connection openToWrite(String origin) throws IOException, SQLException {
+    isOpen = false;
     String fingerprint = origin + " " + UUID.nameUUIDFromBytes(SCHEMA.getBytes(UTF_8));
     var settings = new SQLiteConfig();
     settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
@@ -107,6 +116,7 @@ public final class Database {
       }
       connection.commit();
     }
+    isOpen = true;
     return connection;
   }
 
@@ -119,7 +129,7 @@ public final class Database {
   private String storedFingerprint() {
     try {
       return exists() ? first(String.class, "select fingerprint from origin").orElse("") : "";
-    } catch (org.jdbi.v3.core.JdbiException e) {
+    } catch (BelfryException e) {
       return "";
     }
   }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.IntervalsSkipped;
+import dev.belfry.events.SlaKind;
+import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Dag;
@@ -48,6 +50,13 @@ record Fold(Writer writer, Definitions definitions) {
       run(run);
     } else if (record instanceof DagChanged change) {
       dag(change);
+    } else if (record instanceof SlaMissed miss && miss.getKind() == SlaKind.RUN) {
+      // The run's next event will say so too, but that may be hours away.
+      writer.run(
+          "update runs set sla_missed = 1 where dag_id = ? and run_id = ? and state = 'running' and start_date < ?",
+          miss.getDagId(),
+          miss.getRunId(),
+          miss.getDueAt());
     } else if (record instanceof IntervalsSkipped skip) {
       writer.run(
           "replace into skips values (?, ?, ?, ?, ?)",

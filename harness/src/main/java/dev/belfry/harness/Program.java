@@ -1,6 +1,7 @@
-package dev.belfry.it;
+package dev.belfry.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -14,14 +15,14 @@ import java.util.List;
 import java.util.Map;
 
 /** A process that a test started, with its output in files. */
-final class Program implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofSeconds(90);
+public final class Program implements AutoCloseable {
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final Process process;
   private final Path out;
   private final Path err;
 
-  Program(Path folder, Map<String, String> environment, List<?> words) {
+  public Program(Path folder, Map<String, String> environment, List<?> words) {
     try {
       out = Files.createTempFile(folder, ".out", "");
       err = Files.createTempFile(folder, ".err", "");
@@ -38,7 +39,7 @@ final class Program implements AutoCloseable {
     }
   }
 
-  static boolean works(Path folder, Object... words) {
+  public static boolean works(Path folder, Object... words) {
     try (var program = new Program(folder, Map.of(), List.of(words))) {
       return program.status() == 0;
     } catch (UncheckedIOException e) {
@@ -46,7 +47,7 @@ final class Program implements AutoCloseable {
     }
   }
 
-  static void eventually(org.awaitility.core.ThrowingRunnable check) {
+  public static void eventually(org.awaitility.core.ThrowingRunnable check) {
     await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(200))
@@ -54,7 +55,7 @@ final class Program implements AutoCloseable {
         .untilAsserted(check);
   }
 
-  static String read(Path file) {
+  public static String read(Path file) {
     try {
       return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
     } catch (IOException e) {
@@ -62,38 +63,51 @@ final class Program implements AutoCloseable {
     }
   }
 
-  String out() {
+  public long pid() {
+    return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public String out() {
     return read(out);
   }
 
-  String err() {
+  public String err() {
     return read(err);
   }
 
-  Program printed(String text) {
+  public Program printed(String text) {
     await().atMost(PATIENCE).until(() -> out().contains(text) || !process.isAlive());
     assertThat(out()).as(this::err).contains(text);
     return this;
   }
 
   /** Waits for it to end. */
-  int status() {
+  public int status() {
     assertThat(Threads.awaitEnd(process.onExit(), PATIENCE)).as("it ends: %s", err()).isTrue();
     return process.exitValue();
   }
 
-  String succeeded() {
+  public String succeeded() {
     assertThat(status()).as(this::err).isZero();
     return out();
   }
 
-  int terminate() {
+  public int terminate() {
     process.destroy();
     return status();
   }
 
-  void signal(String name) {
-    assertThat(works(out.getParent(), "bash", "-c", "kill -" + name + " " + process.pid()))
+  public void signal(String name) {
+    assertThat(
+            works(
+                requireNonNull(out.getParent()),
+                "bash",
+                "-c",
+                "kill -" + name + " " + process.pid()))
         .isTrue();
   }
 

@@ -1,7 +1,9 @@
-package dev.belfry.it;
+package dev.belfry.harness;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.cli.embedded.EmbeddedKafka;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.Verdict;
@@ -17,35 +19,53 @@ import dev.belfry.schemas.history.EventQuery;
 import dev.belfry.schemas.history.Latest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ServerSocket;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The packaged product in a folder: one {@code up}, and whatever other roles a test starts against
- * it.
- */
-final class Installation implements AutoCloseable {
-  static final Path PROJECT =
+/** The packaged product in a folder, with its cluster and whatever roles are started against it. */
+public final class Installation implements AutoCloseable {
+  public static final Path PROJECT =
       Path.of(System.getProperty("belfry.project")).toAbsolutePath().normalize();
-  static final Path DISTRIBUTION = PROJECT.resolve(System.getProperty("belfry.distribution"));
+  public static final Path DISTRIBUTION =
+      PROJECT.resolve(System.getProperty("belfry.distribution"));
 
-  final Path folder;
-  final Map<String, String> environment = new HashMap<>();
+  /** Where Kafka and the registry come from. {@code -Dkafka=containers} changes the usual one. */
+  public enum Provider {
+    EMBEDDED,
+    CONTAINERS
+  }
 
-  private final Deque<Program> started = new ArrayDeque<>();
-  private Cluster cluster;
+  private static final AtomicInteger NEXT_PORT =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 19_000));
+  private static final List<String> ROLES =
+      List.of("scheduler", "task-worker", "callback-worker", "console");
 
-  Installation(Path folder) {
+  public final Path folder;
+  public final Map<String, String> environment = new HashMap<>();
+
+  private final Deque<Program> started = new ConcurrentLinkedDeque<>();
+  private @Nullable Containers containers;
+  private @Nullable Cluster cluster;
+
+  public Installation(Path folder) {
     this.folder = folder;
     // The optimizing compiler would spend longer on these processes than they live.
     environment.putAll(
@@ -56,32 +76,117 @@ final class Installation implements AutoCloseable {
             "-XX:TieredStopAtLevel=1 -Xmx700m"));
   }
 
-  Program up(Object... options) {
+  /** Starts a cluster of the usual provider, and every role but those named. */
+  public void launchWithout(String... roles) {
+    launch(
+        Provider.valueOf(System.getProperty("kafka", "embedded").toUpperCase(Locale.ROOT)), roles);
+  }
+
+  public void launch(Provider provider, String... without) {
+    if (provider == Provider.EMBEDDED) {
+      up(
+          Stream.concat(
+                  Stream.of("--quiet"), Arrays.stream(without).map(role -> "--without=" + role))
+              .toArray());
+      return;
+    }
+    containers = new Containers();
+    connect(containers.start());
+
+    ROLES.stream()
+        .filter(role -> !List.of(without).contains(role))
+        .map(this::start)
+        .toList()
+        .forEach(role -> role.printed("is ready"));
+  }
+
+  /** Makes every command and role use a cluster that is already running. */
+  public void connect(Map<String, String> settings) {
+    Map<String, String> all =
+        new TreeMap<>(
+            Map.of(
+                "topic.partitions",
+                "4",
+                "console.url",
+                "http://127.0.0.1:" + freePort(),
+                "console.token",
+                UUID.randomUUID().toString(),
+                "console.viewer.token",
+                UUID.randomUUID().toString()));
+    all.putAll(settings);
+    writeSettings("belfry-data/client.properties", all);
+  }
+
+  public Path writeSettings(String name, Map<String, String> settings) {
+    return write(
+        name,
+        settings.entrySet().stream()
+            .map(setting -> setting.getKey() + "=" + setting.getValue() + "\n")
+            .collect(joining()));
+  }
+
+  /**
+   * Below the range that outgoing connections draw from, so that it stays free while its server
+   * restarts.
+   */
+  public static int freePort() {
+    while (true) {
+      try (var socket = new ServerSocket(NEXT_PORT.incrementAndGet(), 1, EmbeddedKafka.LOOPBACK)) {
+        return socket.getLocalPort();
+      } catch (IOException e) {
+        // Taken; the next may not be.
+      }
+    }
+  }
+
+  /** Runs one of this module's own programs on the distribution's libraries. */
+  public Program java(Class<?> main, Object... arguments) {
+    try {
+      Path own = Path.of(main.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return other(
+          Stream.concat(
+                  Stream.of(
+                      tool("java"),
+                      "-XX:TieredStopAtLevel=1",
+                      "-XX:+UseSerialGC",
+                      "-Xmx600m",
+                      "-cp",
+                      own + ":" + DISTRIBUTION + "/lib/*",
+                      main.getName()),
+                  Arrays.stream(arguments))
+              .toArray());
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public Program up(Object... options) {
     return start(Stream.concat(Stream.of("up", "--port", 0), Arrays.stream(options)).toArray())
         .printed("is ready");
   }
 
-  Program role(Object... words) {
+  public Program role(Object... words) {
     return start(words).printed("is ready");
   }
 
-  Program start(Object... words) {
+  public Program start(Object... words) {
     return other(
         Stream.concat(Stream.of(DISTRIBUTION.resolve("bin/belfry")), Arrays.stream(words))
             .toArray());
   }
 
-  Program other(Object... words) {
-    started.push(new Program(folder, environment, List.of(words)));
-    return started.peek();
+  public Program other(Object... words) {
+    var program = new Program(folder, environment, List.of(words));
+    started.push(program);
+    return program;
   }
 
   /** Runs a command that must succeed, and returns its output. */
-  String run(Object... words) {
+  public String run(Object... words) {
     return start(words).succeeded();
   }
 
-  Path write(String name, String text) {
+  public Path write(String name, String text) {
     try {
       Files.createDirectories(folder.resolve(name).getParent());
       return Files.writeString(folder.resolve(name), text);
@@ -90,11 +195,11 @@ final class Installation implements AutoCloseable {
     }
   }
 
-  List<String> lines(String name) {
+  public List<String> lines(String name) {
     return Program.read(folder.resolve(name)).lines().toList();
   }
 
-  Cluster cluster() {
+  public Cluster cluster() {
     if (cluster == null) {
       cluster =
           new Cluster(ClientConfig.load(folder.resolve("belfry-data/client.properties"), Map.of()));
@@ -103,18 +208,18 @@ final class Installation implements AutoCloseable {
   }
 
   /** Takes each document by its id, without the time that a JVM needs to start. */
-  void publish(Map<String, String> documents) {
+  public void publish(Map<String, String> documents) {
     try (var client = new CommandClient(cluster(), Program.PATIENCE)) {
       assertThat(client.publish(documents))
           .allMatch(result -> result.getVerdict() != Verdict.REFUSED);
     }
   }
 
-  void publish(String dagId, String rest) {
+  public void publish(String dagId, String rest) {
     publish(Map.of(dagId, "dag_id: " + dagId + "\n" + rest));
   }
 
-  void send(CommandKind kind, String dagId, String runId, int times) {
+  public void send(CommandKind kind, String dagId, @Nullable String runId, int times) {
     List<Command> commands =
         IntStream.range(0, times)
             .mapToObj(
@@ -129,12 +234,12 @@ final class Installation implements AutoCloseable {
     }
   }
 
-  void trigger(String dagId, String runId) {
+  public void trigger(String dagId, String runId) {
     send(CommandKind.TRIGGER, dagId, runId, 1);
   }
 
   /** Of one DAG, or of all for null. */
-  List<Event> events(String dagId) {
+  public List<Event> events(@Nullable String dagId) {
     List<Event> events = new ArrayList<>();
     try (var history =
         new EventHistory(
@@ -144,7 +249,7 @@ final class Installation implements AutoCloseable {
     return events;
   }
 
-  <T> List<T> events(String dagId, Class<T> type) {
+  public <T> List<T> events(@Nullable String dagId, Class<T> type) {
     return events(dagId).stream()
         .map(Event::record)
         .filter(type::isInstance)
@@ -152,7 +257,7 @@ final class Installation implements AutoCloseable {
         .toList();
   }
 
-  void awaitRun(String dagId, String runId, RunState state) {
+  public void awaitRun(String dagId, String runId, RunState state) {
     Program.eventually(
         () ->
             assertThat(Latest.runs(cluster(), dagId, run -> run.getRunId().equals(runId), 1))
@@ -160,12 +265,12 @@ final class Installation implements AutoCloseable {
                 .containsExactly(state));
   }
 
-  void awaitLines(String name, int count) {
+  public void awaitLines(String name, int count) {
     Program.eventually(() -> assertThat(lines(name)).hasSizeGreaterThanOrEqualTo(count));
   }
 
   /** The file lists process ids. One that nobody has reaped yet still has an id, but no command. */
-  void awaitProcessesGone(String name) {
+  public void awaitProcessesGone(String name) {
     Program.eventually(
         () ->
             assertThat(lines(name))
@@ -178,7 +283,7 @@ final class Installation implements AutoCloseable {
   }
 
   /** Compiles sources against the distribution, and packs them with their resources. */
-  void buildPlugin(String jar, Path sources, Path resources) throws IOException {
+  public void buildPlugin(String jar, Path sources, Path resources) throws IOException {
     Path classes = Files.createTempDirectory(folder, ".classes");
     try (Stream<Path> files = Files.walk(sources)) {
       other(
@@ -207,12 +312,15 @@ final class Installation implements AutoCloseable {
         .succeeded();
   }
 
-  static Path tool(String name) {
+  public static Path tool(String name) {
     return Path.of(System.getProperty("java.home"), "bin", name);
   }
 
   @Override
   public void close() {
     started.forEach(Program::close);
+    if (containers != null) {
+      containers.close();
+    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.belfry.it;
+package dev.belfry.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,16 +17,16 @@ import java.util.concurrent.Executors;
 import java.util.function.ToIntFunction;
 
 /** A server on loopback that notes each request, and answers as a test says. */
-final class Webhook implements AutoCloseable {
-  record Call(String path, String key, Map<String, Object> body, int status) {}
+public final class Webhook implements AutoCloseable {
+  public record Call(String path, String key, Map<String, Object> body, int status) {}
 
-  final Queue<Call> calls = new ConcurrentLinkedQueue<>();
-  volatile ToIntFunction<String> answer = path -> 200;
+  public final Queue<Call> calls = new ConcurrentLinkedQueue<>();
+  public volatile ToIntFunction<String> answer = path -> 200;
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("webhook"));
 
-  Webhook() throws IOException {
+  public Webhook() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1000);
     server.createContext(
         "/",
@@ -48,11 +48,11 @@ final class Webhook implements AutoCloseable {
     server.start();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  List<Call> at(String path) {
+  public List<Call> at(String path) {
     return calls.stream().filter(call -> call.path().equals(path)).toList();
   }
 

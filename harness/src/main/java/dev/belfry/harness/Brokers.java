@@ -1,0 +1,145 @@
+package dev.belfry.harness;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.cli.Logging;
+import dev.belfry.cli.embedded.EmbeddedKafka;
+import dev.belfry.cli.embedded.EmbeddedRegistry;
+import dev.belfry.schemas.ClientConfig;
+import dev.belfry.schemas.Cluster;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * A Kafka cluster that Belfry did not start: a process for each node, which is both broker and
+ * controller, and one for a registry.
+ */
+public final class Brokers {
+  private static final String REGISTRY_LOGIN = "registry:" + UUID.randomUUID();
+
+  private final Installation installation;
+  private final List<Integer> ports;
+  private final int registryPort = Installation.freePort();
+
+  /**
+   * @param settings for each node, over Kafka's defaults. The listeners are named CLIENT and
+   *     CONTROLLER
+   */
+  public Brokers(Installation installation, int count, Map<String, String> settings) {
+    this.installation = installation;
+    this.ports = Stream.generate(Installation::freePort).limit(count).toList();
+    List<Integer> controllers = Stream.generate(Installation::freePort).limit(count).toList();
+    String clusterId = Uuid.randomUuid().toString();
+    for (int node = 0; node < count; node++) {
+      Map<String, String> all =
+          new TreeMap<>(
+              Map.of(
+                  "process.roles",
+                  "broker,controller",
+                  "node.id",
+                  "" + node,
+                  "cluster.id",
+                  clusterId,
+                  "log.dirs",
+                  installation.folder.resolve("kafka-" + node).toString(),
+                  "listeners",
+                  "CLIENT://127.0.0.1:"
+                      + ports.get(node)
+                      + ",CONTROLLER://127.0.0.1:"
+                      + controllers.get(node),
+                  "listener.security.protocol.map",
+                  "CLIENT:PLAINTEXT,CONTROLLER:PLAINTEXT",
+                  "controller.listener.names",
+                  "CONTROLLER",
+                  "inter.broker.listener.name",
+                  "CLIENT",
+                  "controller.quorum.voters",
+                  IntStream.range(0, count)
+                      .mapToObj(voter -> voter + "@127.0.0.1:" + controllers.get(voter))
+                      .collect(joining(",")),
+                  "default.replication.factor",
+                  "" + count));
+      for (String topic :
+          List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic")) {
+        all.putAll(
+            Map.of(
+                topic + ".replication.factor",
+                "" + count,
+                topic + ".num.partitions",
+                "3",
+                topic + ".min.isr",
+                "" + Math.max(1, count - 1)));
+      }
+      all.putAll(
+          Map.of(
+              "auto.create.topics.enable",
+              "false",
+              "log.cleaner.dedupe.buffer.size",
+              "8388608",
+              "log.index.size.max.bytes",
+              "1048576"));
+      all.putAll(settings);
+      installation.writeSettings("kafka-" + node + ".properties", all);
+    }
+  }
+
+  /** How a client reaches the brokers and the registry, but for its credentials. */
+  public Map<String, String> connection() {
+    return Map.of(
+        "bootstrap.servers",
+        ports.stream().map(port -> "127.0.0.1:" + port).collect(joining(",")),
+        "schema.registry.url",
+        "http://127.0.0.1:" + registryPort,
+        "basic.auth.user.info",
+        REGISTRY_LOGIN);
+  }
+
+  /** It prints "is ready" once a majority of the nodes run. */
+  public Program startNode(int node) {
+    return installation.java(Node.class, "kafka-" + node + ".properties");
+  }
+
+  /** It keeps its schemas in Kafka, which it reaches as the installation's own settings say. */
+  public Program startRegistry() {
+    return installation.java(Registry.class, "belfry-data/client.properties", registryPort);
+  }
+
+  /** The program of one node. */
+  public static final class Node {
+    private Node() {}
+
+    public static void main(String[] arguments) throws Exception {
+      ClientConfig settings = ClientConfig.load(Path.of(arguments[0]), Map.of());
+      Logging.sendKafkaTo(Path.of(settings.require("log.dirs") + ".log"));
+      kafka.server.KafkaRaftServer server =
+          EmbeddedKafka.server(settings.require("cluster.id"), settings.under(""));
+      Runtime.getRuntime().addShutdownHook(new Thread(server::shutdown));
+      server.startup();
+      System.out.println("The broker is ready.");
+      server.awaitShutdown();
+    }
+  }
+
+  /** The program of the registry. */
+  public static final class Registry {
+    private Registry() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+      ClientConfig settings = ClientConfig.load(Path.of(arguments[0]), Map.of());
+      try (var registry =
+          new EmbeddedRegistry(
+              new Cluster(settings),
+              Integer.parseInt(arguments[1]),
+              settings.require("basic.auth.user.info"))) {
+        System.out.println("The registry is ready.");
+        Thread.currentThread().join();
+      }
+    }
+  }
+}

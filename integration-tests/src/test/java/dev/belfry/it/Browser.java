@@ -1,0 +1,104 @@
+package dev.belfry.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.belfry.harness.Program;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/** The system's Chromium, without a window. Each step waits for its page. */
+final class Browser implements AutoCloseable {
+  final ChromeDriver driver;
+
+  Browser(Path folder) {
+    Tools.require(folder, "Chromium", "chromium", "--version");
+    Tools.require(folder, "ChromeDriver", "chromedriver", "--version");
+    var options =
+        new ChromeOptions()
+            .setBinary(Tools.onPath("chromium"))
+            .addArguments(
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-dev-shm-usage",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--window-size=1280,1000");
+    if (System.getProperty("user.name").equals("root")) {
+      options.addArguments("--no-sandbox");
+    }
+    options.setCapability("goog:loggingPrefs", Map.of("browser", "SEVERE"));
+    driver =
+        new ChromeDriver(
+            new ChromeDriverService.Builder()
+                .usingDriverExecutable(Tools.onPath("chromedriver"))
+                .build(),
+            options);
+  }
+
+  /** The link or button with that text. */
+  void click(String text) {
+    until(
+        () ->
+            driver
+                .findElement(By.xpath("(//a|//button)[normalize-space()='" + text + "']"))
+                .click());
+  }
+
+  void type(String field, String text) {
+    until(
+        () -> {
+          driver
+              .findElement(By.cssSelector("input[name='" + field + "']:not([type=hidden])"))
+              .clear();
+          driver
+              .findElement(By.cssSelector("input[name='" + field + "']:not([type=hidden])"))
+              .sendKeys(text);
+        });
+  }
+
+  /** Waits without reloading, so the page must change by itself. */
+  void shows(String selector, String... texts) {
+    until(() -> assertThat(driver.findElement(By.cssSelector(selector)).getText()).contains(texts));
+  }
+
+  List<String> attributes(String selector, String name) {
+    return ((List<?>)
+            driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(element => element.getAttribute(arguments[1]))",
+                selector,
+                name))
+        .stream().map(String::valueOf).toList();
+  }
+
+  /** What scripts threw and what the content security policy blocked. */
+  List<String> errors() {
+    return driver.manage().logs().get("browser").getAll().stream()
+        .map(entry -> entry.getMessage())
+        .filter(message -> !message.contains("Failed to load resource"))
+        .toList();
+  }
+
+  private static void until(org.awaitility.core.ThrowingRunnable step) {
+    await()
+        .atMost(Program.PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .ignoreExceptionsInstanceOf(WebDriverException.class)
+        .untilAsserted(step);
+  }
+
+  @Override
+  public void close() {
+    driver.quit();
+  }
+}
