@@ -216,6 +216,16 @@
         <artifactId>testcontainers-kafka</artifactId>
         <version>2.0.5</version>
       </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -72,5 +72,23 @@
       <artifactId>belfry-console</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../deploy</directory>
+        <includes>
+          <include>acls.txt</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

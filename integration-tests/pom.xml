@@ -60,7 +60,7 @@
           <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <belfry.project>${project.basedir}/..</belfry.project>
-            <belfry.distribution>deploy/${build.folder}/belfry</belfry.distribution>
+            <belfry.distribution>deploy/${build.folder}/belfry/belfry</belfry.distribution>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -13,6 +13,8 @@ import dev.belfry.schemas.Threads;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.Execution;
 import dev.belfry.worker.Reporter;
+import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -26,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -80,6 +83,8 @@ final class CallbackQueue implements RecordHandler {
   private final Reporter reporter;
   private final Deliverer deliverer;
   private final Duration drain;
+  private final Timer successes;
+  private final Timer failures;
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("callback"));
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private int unconfirmed;
@@ -93,6 +98,8 @@ final class CallbackQueue implements RecordHandler {
     this.reporter = reporter;
     this.deliverer = deliverer;
     this.drain = drain;
+    this.successes = Metrics.timer("belfry.callback.attempts", "queue", queue, "result", "success");
+    this.failures = Metrics.timer("belfry.callback.attempts", "queue", queue, "result", "failure");
   }
 
   @Override
@@ -149,8 +156,11 @@ final class CallbackQueue implements RecordHandler {
 
   private void run(Work work, Lane lane) {
     try {
+      long start = System.nanoTime();
       ActionResult result =
           deliverer.deliver(work.delivery, execution -> work.execution = execution);
+      (result.isFailure() ? failures : successes)
+          .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
       if (result.outcome() == AttemptOutcome.LOST) {
         handOver(work, Duration.ZERO);
       } else {

@@ -56,7 +56,7 @@ public final class CallbackWorker implements Role {
     var deliverer = new Deliverer(new ActionRunner(options.actions()), options.output());
     List<Subscription> listeners =
         Subscriptions.all(cluster.config(), options.actions().plugins(), deliverer);
-    this.reporter = new Reporter(cluster);
+    this.reporter = new Reporter(cluster, Topic.POSITIONS);
     var membership = new GroupReader.Membership(cluster, options.name(), reporter);
     List<Topic> withCallbacks =
         List.of(

@@ -1,5 +1,8 @@
 package dev.belfry.cli;
 
+import dev.belfry.cli.cluster.AclsCommand;
+import dev.belfry.cli.cluster.DoctorCommand;
+import dev.belfry.cli.cluster.SchemasCommand;
 import dev.belfry.cli.control.BackfillCommand;
 import dev.belfry.cli.control.DagCommands;
 import dev.belfry.cli.control.PoolCommand;
@@ -18,7 +21,6 @@ import dev.belfry.cli.offline.NextCommand;
 import dev.belfry.cli.offline.SimulateCommand;
 import dev.belfry.cli.offline.ValidateCommand;
 import dev.belfry.cli.roles.RoleCommands;
-import dev.belfry.cli.roles.SchemasCommand;
 import dev.belfry.cli.roles.UpCommand;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.InvalidValue;
@@ -99,9 +101,18 @@ public final class Belfry {
             RoleCommands.TaskWorkerCommand.class,
             RoleCommands.CallbackWorkerCommand.class,
             RoleCommands.ConsoleCommand.class,
-            SchemasCommand.class)
+            DoctorCommand.class,
+            AclsCommand.class,
+            SchemasCommand.class,
+            CompletionCommand.class)
         .forEach(type -> commands.put(type.getAnnotation(Command.class).name(), type));
     return commands;
+  }
+
+  static CommandLine withAllCommands() {
+    var line = new CommandLine(new Belfry());
+    COMMANDS.values().forEach(line::addSubcommand);
+    return line;
   }
 
   public static void main(String[] arguments) {

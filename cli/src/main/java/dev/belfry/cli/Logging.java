@@ -3,18 +3,25 @@ package dev.belfry.cli;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
+import ch.qos.logback.classic.PatternLayout;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.OutputStreamAppender;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Json;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -32,10 +39,28 @@ public final class Logging extends ContextAwareBase implements Configurator {
           "de.focus_shift",
           "org.eclipse",
           "io.javalin",
-          "org.rocksdb");
+          "org.rocksdb",
+          "io.micrometer");
   private static final List<String> KAFKA = List.of("org.apache.kafka", "kafka");
 
   private static volatile @Nullable Level chosen;
+  private static volatile boolean json;
+
+  /** Lines by a pattern, or as JSON once the settings ask for that. */
+  private static final class Lines extends PatternLayout {
+    @Override
+    public String doLayout(ILoggingEvent event) {
+      if (!json) {
+        return super.doLayout(event);
+      }
+      Map<String, Object> fields =
+          fieldsOf(event.getInstant(), event.getLevel(), event.getFormattedMessage());
+      fields.putAll(Map.of("logger", event.getLoggerName(), "thread", event.getThreadName()));
+      Optional.ofNullable(event.getThrowableProxy())
+          .ifPresent(failure -> fields.put("exception", ThrowableProxyUtil.asString(failure)));
+      return Json.write(fields) + "\n";
+    }
+  }
 
   @Override
   public ExecutionStatus configure(LoggerContext context) {
@@ -46,6 +71,25 @@ public final class Logging extends ContextAwareBase implements Configurator {
     root.addAppender(started(console, context, "%d{HH:mm:ss} %level %msg%n"));
     LIBRARIES.forEach(name -> context.getLogger(name).setLevel(Level.OFF));
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+  }
+
+  static void setFormat(String name) {
+    if (!name.matches("(?i)text|json")) {
+      throw new BelfryException("log.format must be text or json, but is '" + name + "'");
+    }
+    json = name.equalsIgnoreCase("json");
+  }
+
+  /**
+   * What a process says besides its log takes the log's format, so that a collector gets only one.
+   */
+  static String asLogLine(String text) {
+    return json ? Json.write(fieldsOf(Instant.now(), Level.INFO, text.strip())) : text;
+  }
+
+  private static Map<String, Object> fieldsOf(Instant time, Level level, String message) {
+    return new TreeMap<>(
+        Map.of("time", time.toString(), "level", level.toString(), "message", message));
   }
 
   static void setLevel(String name) {
@@ -99,9 +143,13 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
   private static <T extends OutputStreamAppender<ILoggingEvent>> T started(
       T appender, LoggerContext context, String pattern) {
-    var encoder = new PatternLayoutEncoder();
+    var lines = new Lines();
+    lines.setContext(context);
+    lines.setPattern(pattern);
+    lines.start();
+    var encoder = new LayoutWrappingEncoder<ILoggingEvent>();
     encoder.setContext(context);
-    encoder.setPattern(pattern);
+    encoder.setLayout(lines);
     encoder.start();
     appender.setContext(context);
     appender.setEncoder(encoder);

@@ -18,6 +18,7 @@ import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.TopicSetup;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Mailer;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,9 @@ public final class Settings {
           "digest.to",
           "digest.every",
           "log.level",
+          "log.format",
+          "monitor.host",
+          "monitor.port",
           "smtp.host",
           "smtp.port",
           "smtp.security",
@@ -166,6 +170,17 @@ public final class Settings {
         plugins());
   }
 
+  public Optional<InetSocketAddress> monitor() {
+    int port = config().number("monitor.port", 0);
+    if (port > 65_535) {
+      throw new BelfryException("monitor.port must be at most 65535");
+    }
+    return port == 0
+        ? Optional.empty()
+        : Optional.of(
+            new InetSocketAddress(config().get("monitor.host").orElse("127.0.0.1"), port));
+  }
+
   public Optional<URI> consoleUrl() {
     Optional<String> url = config().get("console.url").map(text -> text.replaceAll("/+$", ""));
     if (url.isPresent()
@@ -260,6 +275,7 @@ public final class Settings {
         }
       }
     }
+    config.get("log.format").ifPresent(Logging::setFormat);
     config.get("log.level").ifPresent(Logging::setLevel);
     return config;
   }

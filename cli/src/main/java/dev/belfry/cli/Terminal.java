@@ -75,7 +75,7 @@ public final class Terminal {
 
   /** For a service, which goes on even if nobody reads its output any more. */
   public void lineAtOnce(String text) {
-    out.write(CONTROL.matcher(text).replaceAll("?") + "\n");
+    out.write(Logging.asLogLine(CONTROL.matcher(text).replaceAll("?")) + "\n");
     out.flush();
   }
 
@@ -114,7 +114,7 @@ public final class Terminal {
 
   public void note(String text) {
     out.flush();
-    err.println(CONTROL.matcher(text).replaceAll("?"));
+    err.println(Logging.asLogLine(CONTROL.matcher(text).replaceAll("?")));
   }
 
   public void flush() {

@@ -150,6 +150,11 @@ public final class Console implements Role {
   }
 
   @Override
+  public boolean isReady() {
+    return Role.super.isReady() && projector.percentRead() == 100;
+  }
+
+  @Override
   public CompletableFuture<Void> ended() {
     return ended;
   }

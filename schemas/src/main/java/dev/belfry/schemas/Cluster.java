@@ -8,6 +8,7 @@ import dev.belfry.schemas.registry.RegistryClient;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.schemas.registry.WireFormat;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
@@ -28,7 +31,9 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -105,27 +110,65 @@ public final class Cluster {
   }
 
   /**
-   * Waits until a scheduler has created the topics, and returns their number of partitions. It
-   * fetches the ids of the schemas to be written, so that a later outage of the registry stops no
-   * write.
+   * Waits until a scheduler has created these topics, since any role may be started first. It
+   * fetches their schemas' ids, so that a later outage of the registry stops no write.
    */
-  public int awaitTopics(Collection<Topic> written) {
+  public void awaitTopics(Collection<Topic> topics) {
     try (KafkaConsumer<String, byte[]> consumer = reader()) {
-      for (int round = 0; ; round++) {
-        try {
-          int count = partitions(consumer, Topic.GRANTS).size();
-          written.forEach(topic -> partitions(consumer, topic));
-          written.forEach(topic -> wire.idOf(name(topic) + "-value", topic.type()));
-          return count;
-        } catch (BelfryException | org.apache.kafka.common.errors.TimeoutException e) {
-          if (round % 60 == 0) {
-            LOG.warn(
-                "Waiting, because {}",
-                e instanceof BelfryException ? e.getMessage() : explain(e).getMessage());
-          }
-          Threads.pause(Duration.ofMillis(500));
+      topics.forEach(
+          topic ->
+              outwait(
+                  () -> partitions(consumer, topic),
+                  failure -> failure instanceof BelfryException));
+      topics.forEach(
+          topic ->
+              RegistryUnavailableException.outwait(
+                  () -> wire.idOf(name(topic) + "-value", topic.type())));
+    }
+  }
+
+  /** Repeats a part of a role's start until Kafka answers. */
+  public <T> T outwait(Supplier<T> work) {
+    return outwait(work, failure -> false);
+  }
+
+  private <T> T outwait(Supplier<T> work, Predicate<RuntimeException> alsoPasses) {
+    for (Instant nextWarning = Instant.MIN; ; Threads.pause(Duration.ofMillis(250))) {
+      try {
+        return work.get();
+      } catch (RuntimeException e) {
+        if (!(e instanceof RetriableException
+            || e.getCause() instanceof RetriableException
+            || alsoPasses.test(e))) {
+          throw e;
+        }
+        if (Instant.now().isAfter(nextWarning)) {
+          nextWarning = Instant.now().plusSeconds(30);
+          LOG.warn(
+              "Waiting, because {}",
+              e instanceof BelfryException ? e.getMessage() : explain(e).getMessage());
         }
       }
+    }
+  }
+
+  public int countSchedulers(Admin admin) {
+    try {
+      // Each thread of a scheduler is a member, named by its process and its number.
+      return (int)
+          requireNonNull(
+                  await(admin.describeConsumerGroups(List.of(schedulersGroup())).all())
+                      .get(schedulersGroup()))
+              .members()
+              .stream()
+              .map(member -> member.groupInstanceId().orElse("").replaceFirst("-\\d+$", ""))
+              .distinct()
+              .count();
+    } catch (BelfryException e) {
+      if (e.getCause() instanceof GroupIdNotFoundException) {
+        return 0;
+      }
+      throw e;
     }
   }
 
@@ -195,7 +238,8 @@ public final class Cluster {
 
   public Producer<String, byte[]> producer(Map<String, Object> tuning) {
     // Forgetting an idle topic would make the next write to it wait for Kafka, and fail during an
-    // outage.
+    // outage. A write to a frozen broker must go
+    // to its successor before the scheduler, having settled, fires its timers.
     Map<String, Object> defaults =
         new HashMap<>(
             Map.of(
@@ -205,6 +249,8 @@ public final class Cluster {
                 Integer.MAX_VALUE,
                 "retry.backoff.ms",
                 20,
+                "request.timeout.ms",
+                4000,
                 "metadata.max.idle.ms",
                 Integer.MAX_VALUE));
     defaults.putAll(tuning);
@@ -250,6 +296,9 @@ public final class Cluster {
     Map<String, Object> settings = new HashMap<>(defaults);
     settings.put("enable.metrics.push", false);
     settings.put("metric.reporters", "");
+    // Kafka's own 30 s would keep a client waiting on a frozen broker long after its partitions
+    // have moved.
+    settings.putIfAbsent("request.timeout.ms", 10_000);
     settings.putAll(config.forKafka());
     settings.putAll(config.under(clientPrefix));
     settings.putAll(fixed);

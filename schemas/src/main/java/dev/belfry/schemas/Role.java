@@ -7,6 +7,11 @@ public interface Role extends AutoCloseable {
   /** Completes once it is doing its work. */
   CompletableFuture<Void> ready();
 
+  /** Whether it is doing its work at this moment. */
+  default boolean isReady() {
+    return ready().isDone() && !ended().isDone();
+  }
+
   /** Completes when it has been closed, or exceptionally when it cannot go on. */
   CompletableFuture<Void> ended();
 

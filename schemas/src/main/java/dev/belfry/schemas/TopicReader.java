@@ -41,10 +41,12 @@ public final class TopicReader {
   }
 
   /** Assigns the partitions, and makes sure that all records written from now on will be read. */
-  public static void startAtEnd(
+  public static Map<TopicPartition, Long> startAtEnd(
       KafkaConsumer<String, byte[]> consumer, Collection<TopicPartition> partitions) {
     consumer.assign(partitions);
-    consumer.endOffsets(partitions).forEach(consumer::seek);
+    Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+    ends.forEach(consumer::seek);
+    return ends;
   }
 
   /** The newest value of each key of a compacted topic, in the partition of one owner or in all. */

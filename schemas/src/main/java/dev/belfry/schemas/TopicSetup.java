@@ -12,6 +12,7 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
@@ -22,7 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** Creates the topics that are missing, and checks those that exist. */
 public final class TopicSetup {
   /** A retention of null keeps events for ever. */
-  public record Options(int partitions, @Nullable Duration eventRetention, Duration logRetention) {}
+  public record Options(int partitions, @Nullable Duration eventRetention, Duration logRetention) {
+    public int partitionsOf(Topic topic) {
+      return topic.kind() == Topic.Kind.INPUT || topic.kind() == Topic.Kind.SMALL_TABLE
+          ? 1
+          : partitions;
+    }
+  }
 
   private static final String FOR_EVER = "-1";
 
@@ -35,7 +42,14 @@ public final class TopicSetup {
     this.cluster = cluster;
     this.admin = admin;
     this.options = options;
-    int brokers = cluster.await(admin.describeCluster().nodes()).size();
+    // A broker that is away just now counts, or the topics would be short of a replica for ever.
+    int brokers =
+        cluster
+            .await(
+                admin
+                    .describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
+                    .nodes())
+            .size();
     this.replicas = (short) cluster.config().number("topic.replicas", Math.min(3, brokers));
   }
 
@@ -60,7 +74,8 @@ public final class TopicSetup {
             .filter(topic -> !present.contains(topic))
             .map(
                 topic ->
-                    newTopic(cluster.name(topic), partitionsOf(topic), settingsOf(topic.kind())))
+                    newTopic(
+                        cluster.name(topic), options.partitionsOf(topic), settingsOf(topic.kind())))
             .toList());
     applyRetentions(present);
   }
@@ -95,11 +110,11 @@ public final class TopicSetup {
             admin.describeTopics(present.stream().map(cluster::name).toList()).allTopicNames());
     for (Topic topic : present) {
       int actual = requireNonNull(found.get(cluster.name(topic))).partitions().size();
-      if (actual != partitionsOf(topic)) {
+      if (actual != options.partitionsOf(topic)) {
         throw new BelfryException(
             ("expected %s to have %d partitions, but it has %d. The count is fixed when the topics are created: "
                     + "set topic.partitions to what it was then, or start afresh under another topic.prefix")
-                .formatted(cluster.name(topic), partitionsOf(topic), actual));
+                .formatted(cluster.name(topic), options.partitionsOf(topic), actual));
       }
     }
   }
@@ -143,12 +158,6 @@ public final class TopicSetup {
                 Integer.toString(minInSync())));
     settings.putAll(own);
     return new NewTopic(name, partitions, replicas).configs(settings);
-  }
-
-  private int partitionsOf(Topic topic) {
-    return topic.kind() == Topic.Kind.INPUT || topic.kind() == Topic.Kind.SMALL_TABLE
-        ? 1
-        : options.partitions();
   }
 
   private Map<String, String> settingsOf(Topic.Kind kind) {

@@ -7,6 +7,7 @@ import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicReader;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -26,7 +27,11 @@ final class GrantReader implements AutoCloseable {
 
   GrantReader(Cluster cluster, WorkerId worker, Holdings holdings) {
     consumer = cluster.consumer(Map.of(), Map.of());
-    TopicReader.startAtEnd(consumer, cluster.partitions(consumer, Topic.GRANTS, worker.getName()));
+    cluster.awaitTopics(List.of(Topic.GRANTS));
+    cluster.outwait(
+        () ->
+            TopicReader.startAtEnd(
+                consumer, cluster.partitions(consumer, Topic.GRANTS, worker.getName())));
     ended =
         Threads.start(
             "grants",

@@ -61,11 +61,17 @@ final class Holdings {
     return List.copyOf(running.values());
   }
 
-  /** The scheduler answers every claim. An offer that was repeated is claimed once. */
-  void claim(AttemptId attempt) {
+  /**
+   * Returns false if no slot comes free in time. The scheduler answers every claim. An offer that
+   * was repeated is claimed once.
+   */
+  boolean claim(AttemptId attempt, Duration patience) {
     synchronized (this) {
+      if (!awaitFreeSlot(patience)) {
+        return false;
+      }
       if (running.containsKey(attempt) || claimed.putIfAbsent(attempt, System.nanoTime()) != null) {
-        return;
+        return true;
       }
     }
     var unused =
@@ -76,6 +82,7 @@ final class Holdings {
                   takeClaim(attempt);
                   return null;
                 });
+    return true;
   }
 
   synchronized void obey(Grant grant) {

@@ -4,10 +4,14 @@ import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Threads;
+import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaShareConsumer;
@@ -20,7 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the queues' share group while there is a free slot. It holds no record while a task runs.
+ * Reads one queue through its share group while there is a free slot. It holds no record while a
+ * task runs.
  */
 final class OfferTaker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OfferTaker.class);
@@ -47,12 +52,14 @@ final class OfferTaker implements AutoCloseable {
 
   private final Cluster cluster;
   private final Holdings holdings;
+  private final Timer waits;
   private final ShareConsumer<String, byte[]> consumer;
   private final CompletableFuture<Void> ended;
   private long emptyPolls;
   private volatile boolean closing;
 
-  OfferTaker(Cluster cluster, List<String> queues, Holdings holdings) {
+  OfferTaker(Cluster cluster, String queue, Holdings holdings) {
+    this.waits = Metrics.timer("belfry.queue.wait", "queue", queue);
     this.cluster = cluster;
     this.holdings = holdings;
     Map<String, Object> settings =
@@ -85,7 +92,7 @@ final class OfferTaker implements AutoCloseable {
                 "group.remote.assignor"));
     this.consumer =
         new KafkaShareConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
-    consumer.subscribe(queues.stream().map(cluster::offersTopic).toList());
+    consumer.subscribe(List.of(cluster.offersTopic(queue)));
     this.ended = Threads.start("offers", this::run);
   }
 
@@ -98,7 +105,7 @@ final class OfferTaker implements AutoCloseable {
       while (!closing) {
         // A poll that comes back empty leaves a fetch in flight, so polling stops only after one
         // that did not.
-        if (holdings.awaitFreeSlot(HOLD)) {
+        if (emptyPolls > 0 || holdings.awaitFreeSlot(HOLD)) {
           takeSome();
         }
       }
@@ -115,12 +122,11 @@ final class OfferTaker implements AutoCloseable {
       for (ConsumerRecord<String, byte[]> record :
           consumer.poll(emptyPolls++ < EAGER_POLLS ? EAGER_POLL : POLL)) {
         emptyPolls = 0;
-        room = room && !closing && holdings.awaitFreeSlot(HOLD);
+        Optional<Offer> offer = cluster.decodePatiently(record, Offer.class);
+        room =
+            room && !closing && (offer.isEmpty() || holdings.claim(offer.get().getAttempt(), HOLD));
         if (room) {
-          cluster
-              .decodePatiently(record, Offer.class)
-              .map(Offer::getAttempt)
-              .ifPresent(holdings::claim);
+          waits.record(System.currentTimeMillis() - record.timestamp(), TimeUnit.MILLISECONDS);
         }
         consumer.acknowledge(record, room ? AcknowledgeType.ACCEPT : AcknowledgeType.RELEASE);
       }

@@ -6,13 +6,17 @@ import dev.belfry.protocol.WorkerRole;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Reporter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** One task worker process. */
 public final class TaskWorker implements Role {
@@ -32,13 +36,13 @@ public final class TaskWorker implements Role {
   private final Holdings holdings;
   private final Heartbeats heartbeats;
   private final GrantReader grants;
-  private final OfferTaker offers;
+  private final List<OfferTaker> offers;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   public TaskWorker(Cluster cluster, Options options) {
     var id = new WorkerId(options.name(), UUID.randomUUID().toString());
     this.options = options;
-    this.reporter = new Reporter(cluster);
+    this.reporter = new Reporter(cluster, Topic.LOGS);
     this.logs = new LogShipper(cluster);
     this.holdings =
         new Holdings(id, options.slots(), reporter, logs, new ActionRunner(options.actions()));
@@ -49,8 +53,19 @@ public final class TaskWorker implements Role {
                 id, WorkerRole.TASKS, options.queues(), options.slots(), 0, List.of(), false),
             reporter,
             holdings);
-    this.offers = new OfferTaker(cluster, options.queues(), holdings);
-    Threads.failWithAny(ended, List.of(grants.ended(), offers.ended(), heartbeats.ended()));
+    // Kafka may give a member only some of the topics that it asks for, so each queue has a member
+    // of its own.
+    this.offers =
+        options.queues().stream().map(queue -> new OfferTaker(cluster, queue, holdings)).toList();
+    Threads.failWithAny(
+        ended,
+        Stream.concat(
+                Stream.of(grants.ended(), heartbeats.ended()),
+                offers.stream().map(OfferTaker::ended))
+            .toList());
+    Gauge.builder("belfry.worker.slots", options::slots).register(Metrics.globalRegistry);
+    Gauge.builder("belfry.worker.busy.slots", () -> holdings.running().size())
+        .register(Metrics.globalRegistry);
   }
 
   @Override
@@ -65,7 +80,10 @@ public final class TaskWorker implements Role {
 
   @Override
   public void close() {
-    offers.close();
+    offers.stream()
+        .map(taker -> Threads.start("closing", taker::close))
+        .toList()
+        .forEach(CompletableFuture::join);
     holdings.drain(options.drain());
     grants.close();
     heartbeats.close();

@@ -25,12 +25,13 @@ public final class Reporter implements AutoCloseable {
   private final Producer<String, byte[]> producer;
   private final int partitions;
 
-  /** Waits until a scheduler has created the topics, since workers may be started first. */
-  public Reporter(Cluster cluster) {
+  /** Waits until the reports, and the other topic that this worker writes, exist. */
+  public Reporter(Cluster cluster, Topic other) {
+    cluster.awaitTopics(List.of(Topic.REPORTS, other));
     this.cluster = cluster;
-    this.partitions = cluster.awaitTopics(List.of(Topic.REPORTS, Topic.LOGS, Topic.POSITIONS));
     this.producer = cluster.producer();
-    producer.partitionsFor(cluster.name(Topic.REPORTS));
+    this.partitions =
+        cluster.outwait(() -> producer.partitionsFor(cluster.name(Topic.REPORTS))).size();
   }
 
   public int partitions() {

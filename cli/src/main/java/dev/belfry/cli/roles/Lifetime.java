@@ -1,5 +1,6 @@
 package dev.belfry.cli.roles;
 
+import dev.belfry.cli.Settings;
 import dev.belfry.cli.Terminal;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Role;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,13 +25,15 @@ final class Lifetime {
   private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
   private final CompletableFuture<Void> over = new CompletableFuture<>();
 
+  private volatile boolean started;
+
   private Lifetime() {}
 
   /** Runs {@code start}, which adds the parts, and returns only once they are all closed. */
   static boolean run(Terminal terminal, Consumer<Lifetime> start) {
     var lifetime = new Lifetime();
     Thread main = Thread.currentThread();
-    var started = new AtomicBoolean();
+
     var closed = new CompletableFuture<Void>();
     Runtime.getRuntime()
         .addShutdownHook(
@@ -39,18 +41,18 @@ final class Lifetime {
                 () -> {
                   if (lifetime.over.complete(null)) {
                     terminal.note("Stopping…");
-                    if (!started.get()) {
+                    if (!lifetime.started) {
                       main.interrupt();
                     }
                     Threads.awaitEnd(
-                        closed, started.get() ? Duration.ofDays(1) : Duration.ofSeconds(10));
+                        closed, lifetime.started ? Duration.ofDays(1) : Duration.ofSeconds(10));
                     // A stop that was asked for is no failure, whatever signal asked.
                     Runtime.getRuntime().halt(0);
                   }
                 }));
     try {
       start.accept(lifetime);
-      started.set(true);
+      lifetime.started = true;
       lifetime.over.join();
       return true;
     } catch (RuntimeException e) {
@@ -72,6 +74,27 @@ final class Lifetime {
       Threads.failWithAny(over, List.of(role.ended()));
     }
     return part;
+  }
+
+  /**
+   * If the settings ask for it. It goes before the roles, to answer while they wait for Kafka and
+   * while they drain.
+   */
+  void monitor(String role, Settings settings) {
+    settings
+        .monitor()
+        .ifPresent(
+            address ->
+                add(
+                    new Monitor(
+                        address,
+                        role,
+                        () ->
+                            started
+                                && !over.isDone()
+                                && parts.stream()
+                                    .allMatch(
+                                        part -> !(part instanceof Role own) || own.isReady()))));
   }
 
   void awaitReady(Role role) {

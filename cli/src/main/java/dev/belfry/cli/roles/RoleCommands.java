@@ -48,9 +48,10 @@ public abstract class RoleCommands implements Subcommand {
         terminal,
         lifetime -> {
           Home home = lifetime.add(Home.claim(parent, role));
+          lifetime.monitor(role, settings);
           Role started = lifetime.add(start(home, terminal, settings));
           lifetime.awaitReady(started);
-          terminal.line(
+          terminal.lineAtOnce(
               "The "
                   + role
                   + " "
@@ -58,7 +59,6 @@ public abstract class RoleCommands implements Subcommand {
                   + " is ready"
                   + (started instanceof Console console ? " on port " + console.port() : "")
                   + ".");
-          terminal.flush();
         });
   }
 

@@ -119,6 +119,7 @@ public final class UpCommand implements Subcommand {
                   .overriddenBy(settings.environment())
                   .with(folder.connection()));
           ActionSettings actions = settings.actions(workdir(), folder.home().scratch());
+          lifetime.monitor("up", settings);
           Logging.sendKafkaTo(folder.path("kafka.log"));
           terminal.note("Starting Kafka in " + data + "…");
           lifetime.add(new EmbeddedKafka(folder.kafka()));

@@ -1,7 +1,5 @@
 package dev.belfry.console.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.belfry.console.store.Projector;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
@@ -12,7 +10,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the scheduler, the workers and the console's own view are alive. */
@@ -47,19 +44,10 @@ public final class Vitals implements AutoCloseable {
   }
 
   private @Nullable Integer countSchedulers(Cluster cluster) {
-    String group = cluster.schedulersGroup();
     try {
-      // Each thread of a scheduler is a member, named by its process and its number.
-      return (int)
-          requireNonNull(
-                  cluster.await(admin.describeConsumerGroups(List.of(group)).all()).get(group))
-              .members()
-              .stream()
-              .map(member -> member.groupInstanceId().orElse("").replaceFirst("-\\d+$", ""))
-              .distinct()
-              .count();
+      return cluster.countSchedulers(admin);
     } catch (BelfryException e) {
-      return e.getCause() instanceof GroupIdNotFoundException ? 0 : null;
+      return null;
     }
   }
 

@@ -38,6 +38,9 @@ public final class Projector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
   private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
+  private static final List<Topic> TOPICS =
+      Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS)).toList();
+
   record StoredOffset(String topic, int part, long next) {}
 
   private final Cluster cluster;
@@ -59,7 +62,7 @@ public final class Projector implements AutoCloseable {
         Threads.start(
             "projector",
             () -> {
-              cluster.awaitTopics(List.of());
+              cluster.awaitTopics(TOPICS);
               while (!closing) {
                 followUntilDeleted();
               }
@@ -84,11 +87,9 @@ public final class Projector implements AutoCloseable {
     percentRead = 0;
     try (KafkaConsumer<String, byte[]> consumer =
             cluster.consumer(Map.of("max.poll.records", 5000), Map.of());
-        var writer = new Writer(database.openToWrite(origin()))) {
+        var writer = new Writer(database.openToWrite(cluster.outwait(this::origin)))) {
       consumer.assign(
-          Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS))
-              .flatMap(topic -> cluster.partitions(consumer, topic).stream())
-              .toList());
+          TOPICS.stream().flatMap(topic -> cluster.partitions(consumer, topic).stream()).toList());
       database
           .list(StoredOffset.class, "select * from offsets")
           .forEach(

@@ -2,6 +2,7 @@ package dev.belfry.scheduler.streams;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.model.text.Times;
 import dev.belfry.protocol.Marker;
 import dev.belfry.scheduler.engine.Moment;
 import dev.belfry.schemas.Wrappers;
@@ -11,7 +12,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +24,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class Horizon {
   /** Workers that could not reach Kafka need a moment to write what they have been holding. */
-  private static final Duration SETTLING = Duration.ofSeconds(3);
+  private static final Duration SETTLING = Duration.ofSeconds(2);
+
+  /**
+   * What held up this thread may be a frozen broker, which a worker gives up on only after its
+   * request's timeout.
+   */
+  private static final Duration SETTLING_AFTER_GAP = Duration.ofSeconds(5);
 
   /** A marker cannot be lost, but the partition's timers must not rest on that. */
   private static final Duration RESEND = Duration.ofMinutes(2);
 
   private final int partition;
   private final BooleanSupplier hasRunningWork;
-  private final LongSupplier gaps;
+  private final Supplier<Instant> lastGap;
   private final Consumer<SpecificRecord> send;
 
-  private long gapsSeen;
+  private Instant gapSeen = Instant.EPOCH;
   private boolean probed;
   private Instant quietUntil = Instant.MIN;
   private @Nullable Instant upSince;
@@ -47,11 +54,11 @@ final class Horizon {
       int partition,
       Instant now,
       BooleanSupplier hasRunningWork,
-      LongSupplier gaps,
+      Supplier<Instant> lastGap,
       Consumer<SpecificRecord> send) {
     this.partition = partition;
     this.hasRunningWork = hasRunningWork;
-    this.gaps = gaps;
+    this.lastGap = lastGap;
     this.send = send;
     recover(now);
   }
@@ -91,16 +98,19 @@ final class Horizon {
   }
 
   private void noticeGap(Instant now) {
-    if (gaps.getAsLong() != gapsSeen) {
+    if (!lastGap.get().equals(gapSeen)) {
       recover(now);
     }
   }
 
   private void recover(Instant now) {
-    gapsSeen = gaps.getAsLong();
+    gapSeen = lastGap.get();
     probed = false;
     upSince = null;
     outstanding = null;
-    quietUntil = hasRunningWork.getAsBoolean() ? now.plus(SETTLING) : now;
+    quietUntil =
+        hasRunningWork.getAsBoolean()
+            ? Times.later(now.plus(SETTLING), gapSeen.plus(SETTLING_AFTER_GAP))
+            : now;
   }
 }

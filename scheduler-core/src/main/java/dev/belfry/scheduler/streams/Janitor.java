@@ -4,6 +4,7 @@ import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,40 +18,50 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Deletes internal input once it has been applied. Those topics have no retention, so that unread
- * input never expires.
- */
+/** The scheduler's chores that need no partition. */
 final class Janitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
-  private static final long EVERY_MINUTES = 5;
 
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Threads.named("janitor"));
 
-  Janitor(Cluster cluster, Admin admin, String group) {
-    var unused =
-        thread.scheduleWithFixedDelay(
-            () -> sweep(cluster, admin, group), EVERY_MINUTES, EVERY_MINUTES, TimeUnit.MINUTES);
+  Janitor(Cluster cluster, Admin admin) {
+    every(Duration.ofMinutes(5), "delete applied input", () -> sweep(cluster, admin));
+    every(Duration.ofSeconds(10), "measure the groups' lag", new Backlogs(cluster, admin)::measure);
   }
 
-  private static void sweep(Cluster cluster, Admin admin, String group) {
+  private void every(Duration period, String what, Runnable chore) {
+    var unused =
+        thread.scheduleWithFixedDelay(
+            () -> {
+              try {
+                chore.run();
+              } catch (BelfryException e) {
+                LOG.warn("Cannot {}: {}", what, e.getMessage());
+              }
+            },
+            period.toSeconds(),
+            period.toSeconds(),
+            TimeUnit.SECONDS);
+  }
+
+  /** These topics have no retention, so that unread input never expires. */
+  private static void sweep(Cluster cluster, Admin admin) {
     List<String> internal =
         Stream.of(Topic.INBOX, Topic.REPORTS, Topic.PROBES).map(cluster::name).toList();
-    try {
-      Map<TopicPartition, RecordsToDelete> applied = new HashMap<>();
-      cluster
-          .await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-          .forEach(
-              (partition, committed) -> {
-                if (committed != null && internal.contains(partition.topic())) {
-                  applied.put(partition, RecordsToDelete.beforeOffset(committed.offset()));
-                }
-              });
-      cluster.await(admin.deleteRecords(applied).all());
-    } catch (BelfryException e) {
-      LOG.warn("Cannot delete applied input: {}", e.getMessage());
-    }
+    Map<TopicPartition, RecordsToDelete> applied = new HashMap<>();
+    cluster
+        .await(
+            admin
+                .listConsumerGroupOffsets(cluster.schedulersGroup())
+                .partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, committed) -> {
+              if (committed != null && internal.contains(partition.topic())) {
+                applied.put(partition, RecordsToDelete.beforeOffset(committed.offset()));
+              }
+            });
+    cluster.await(admin.deleteRecords(applied).all());
   }
 
   @Override

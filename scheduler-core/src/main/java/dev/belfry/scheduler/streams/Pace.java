@@ -1,6 +1,7 @@
 package dev.belfry.scheduler.streams;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -18,12 +19,12 @@ final class Pace {
   private static final long LONGEST_POLL_MILLIS = 200;
 
   /** A thread that was frozen or blocked for this long has been away. */
-  private static final long GAP_MILLIS = 5000;
+  private static final long GAP_MILLIS = 3000;
 
   private final Map<Alarm, Long> alarms = new HashMap<>();
   private @Nullable ProcessorContext<?, ?> uncommitted;
   private long lastSeen = System.currentTimeMillis();
-  private long gaps;
+  private Instant lastGap = Instant.EPOCH;
 
   static Pace current() {
     return CURRENT.get();
@@ -42,10 +43,10 @@ final class Pace {
     alarms.remove(alarm);
   }
 
-  /** How many times the thread has been away. */
-  long gaps() {
+  /** When the thread last came back from being away. */
+  Instant lastGap() {
     look();
-    return gaps;
+    return lastGap;
   }
 
   <K, V> ConsumerRecords<K, V> poll(
@@ -68,7 +69,7 @@ final class Pace {
 
   private long look() {
     long now = System.currentTimeMillis();
-    gaps += now - lastSeen > GAP_MILLIS ? 1 : 0;
+    lastGap = now - lastSeen > GAP_MILLIS ? Instant.ofEpochMilli(now) : lastGap;
     lastSeen = now;
     return now;
   }

@@ -81,7 +81,7 @@ final class Partition {
             number,
             now(),
             agenda::hasBusy,
-            pace::gaps,
+            pace::lastGap,
             marker -> send(router.to(marker instanceof Marker ? 0 : number, "", marker)));
     this.alarm = new Alarm(context, pace, this::tick);
     byte[] stored = rows.get(ORDER_KEY);
@@ -102,6 +102,7 @@ final class Partition {
 
   void close() {
     alarm.close();
+    Meters.nextWake(this, null);
   }
 
   private Optional<SpecificRecord> decode(
@@ -184,8 +185,10 @@ final class Partition {
     for (Optional<String> owner = agenda.dueBy(safe);
         owner.isPresent() && System.nanoTime() < end;
         owner = agenda.dueBy(safe)) {
+      Meters.woke(agenda.nextWake(), now());
       step(owner.get(), new Input.Wake(safe));
     }
+    Meters.nextWake(this, agenda.nextWake());
     alarm.ringBy(agenda.dueBy(safe).isPresent() ? now() : horizon.nextAction(agenda.nextWake()));
   }
 
@@ -210,6 +213,7 @@ final class Partition {
       LOG.error("A step of {} failed", owner, outcome.failure());
     }
     outcome.changes().forEach(rows::put);
+    outcome.outputs().forEach(Meters::count);
     agenda.update(owner, outcome.wakeAt(), outcome.busy());
     long before = order;
     prepared.records().forEach(this::send);

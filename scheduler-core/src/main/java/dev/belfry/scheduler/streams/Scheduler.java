@@ -9,6 +9,7 @@ import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicSetup;
+import dev.belfry.schemas.registry.RegistryUnavailableException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,7 +74,8 @@ public final class Scheduler implements Role {
       admin.close(Duration.ZERO);
       throw e;
     }
-    janitor = new Janitor(cluster, admin, cluster.schedulersGroup());
+    janitor = new Janitor(cluster, admin);
+    Meters.expectPartitions(options.topics().partitions());
     streams.setUncaughtExceptionHandler(this::recoverFrom);
     streams.setStateListener(
         (state, before) -> {
@@ -98,10 +100,23 @@ public final class Scheduler implements Role {
   private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
     // Fetching every id now means that no write will have to wait for the registry.
     CompletableFuture<Void> registered =
-        Threads.start("schemas", () -> cluster.subjects().forEach(cluster.wire()::idOf));
-    var setup = new TopicSetup(cluster, admin, topics);
-    setup.ensureTopics();
-    setup.ensureQueues(List.of(Job.DEFAULT_QUEUE));
+        Threads.start(
+            "schemas",
+            () ->
+                cluster
+                    .subjects()
+                    .forEach(
+                        (subject, type) ->
+                            RegistryUnavailableException.outwait(
+                                () -> cluster.wire().idOf(subject, type))));
+    TopicSetup setup =
+        cluster.outwait(
+            () -> {
+              var attempt = new TopicSetup(cluster, admin, topics);
+              attempt.ensureTopics();
+              attempt.ensureQueues(List.of(Job.DEFAULT_QUEUE));
+              return attempt;
+            });
     registered.join();
     return setup;
   }
@@ -153,7 +168,11 @@ public final class Scheduler implements Role {
     // The shortest that a broker allows by default: this is how long a dead scheduler keeps its
     // DAGs.
     defaults.put("consumer.session.timeout.ms", 6000);
-    defaults.put("consumer.heartbeat.interval.ms", 1000);
+    defaults.put("consumer.heartbeat.interval.ms", 500);
+    // A dead scheduler's open transaction holds up its partitions' readers until it times out.
+    defaults.put("producer.transaction.timeout.ms", 5000);
+    defaults.put("producer.request.timeout.ms", 4000);
+    defaults.put("num.standby.replicas", 1);
     defaults.put("statestore.cache.max.bytes", 32 << 20);
     Map<String, Object> settings =
         cluster.settings(
@@ -211,6 +230,11 @@ public final class Scheduler implements Role {
   @Override
   public CompletableFuture<Void> ready() {
     return ready;
+  }
+
+  @Override
+  public boolean isReady() {
+    return streams.state() == KafkaStreams.State.RUNNING;
   }
 
   @Override

@@ -14,8 +14,8 @@ class HorizonTest {
   private static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
 
   private final Deque<SpecificRecord> sent = new ArrayDeque<>();
-  private long gaps;
-  private final Horizon horizon = new Horizon(3, START, () -> true, () -> gaps, sent::add);
+  private Instant lastGap = Instant.EPOCH;
+  private final Horizon horizon = new Horizon(3, START, () -> true, () -> lastGap, sent::add);
 
   private Instant advance(int second, int dueSecond) {
     return horizon.advance(
@@ -44,7 +44,7 @@ class HorizonTest {
 
   @Test
   void afterAStartNothingFiresUntilWorkersCommandsAndReportsHaveBeenHeard() {
-    assertThat(advance(2, 0)).isBefore(START);
+    assertThat(advance(1, 0)).isBefore(START);
     assertThat(sent).isEmpty();
     recover(3);
     assertThat(advance(4, 0)).isEqualTo(START.plusSeconds(3));
@@ -66,10 +66,10 @@ class HorizonTest {
   void aMarkerFromBeforeAGapCountsForNothing() {
     recover(3);
     advance(10, 10);
-    gaps++;
+    lastGap = START.plusSeconds(60);
     echo(60);
-    assertThat(advance(61, 10)).isEqualTo(START.plusSeconds(3));
-    recover(63);
-    assertThat(horizon.moment(START.plusSeconds(70)).upSince()).isEqualTo(START.plusSeconds(63));
+    assertThat(advance(64, 10)).isEqualTo(START.plusSeconds(3));
+    recover(65);
+    assertThat(horizon.moment(START.plusSeconds(70)).upSince()).isEqualTo(START.plusSeconds(65));
   }
 }

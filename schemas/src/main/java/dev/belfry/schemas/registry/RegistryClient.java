@@ -59,6 +59,15 @@ public final class RegistryClient {
     return id;
   }
 
+  public boolean has(String subject, Schema schema) {
+    return http.call(
+                "POST",
+                "/subjects/" + URLEncoder.encode(subject, UTF_8),
+                Map.of("schema", textOf(schema)))
+            .status()
+        == 200;
+  }
+
   Schema schemaOf(int id) {
     Schema known = schemas.get(id);
     if (known == null) {

@@ -1,4 +1,4 @@
-package dev.belfry.cli.roles;
+package dev.belfry.cli.cluster;
 
 import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;

@@ -1,0 +1,126 @@
+package dev.belfry.cli.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.model.text.Durations;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+
+/** Whether the brokers can be reached, and can do what Belfry needs. */
+record BrokerChecks(Cluster cluster, Admin admin) {
+  private static final List<String> INTERNAL_TOPICS =
+      List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic");
+  private static final String ABORT_SCAN =
+      "transaction.abort.timed.out.transaction.cleanup.interval.ms";
+
+  /** The level of metadata.version that came with Kafka 4.2. */
+  private static final int OLDEST_LEVEL = 28;
+
+  Finding connection() {
+    try {
+      String protocol = cluster.config().get("security.protocol").orElse("PLAINTEXT");
+      return Finding.ok(Spelling.count(brokers().size(), "broker") + " over " + protocol);
+    } catch (BelfryException e) {
+      Throwable cause = e.getCause();
+      return Finding.failed(
+          BelfryException.describe(e),
+          cause instanceof SslAuthenticationException
+              ? "name the brokers' certificate authority in ssl.truststore.location, and use a host name that their certificates carry"
+              : cause instanceof AuthenticationException
+                  ? "check sasl.mechanism, and the user and password in sasl.jaas.config"
+                  : "check bootstrap.servers, that security.protocol is the listener's, and that the brokers' advertised.listeners can be reached from here");
+    }
+  }
+
+  Finding version() {
+    int level = levelOf("metadata.version");
+    return level >= OLDEST_LEVEL
+        ? Finding.ok("Kafka 4.2 or later, at metadata level " + level)
+        : Finding.failed(
+            "the cluster runs as a version of Kafka before 4.2",
+            "upgrade the brokers, then run kafka-features.sh upgrade --release-version 4.2");
+  }
+
+  Finding shareGroups() {
+    return levelOf("share.version") > 0
+        ? Finding.ok("enabled")
+        : Finding.failed(
+            "disabled, so no task can reach a worker",
+            "run kafka-features.sh upgrade --feature share.version=1");
+  }
+
+  Finding settings() {
+    Config settings = brokerSettings();
+    int brokers = brokers().size();
+    List<String> changes = new ArrayList<>();
+    for (String topic : INTERNAL_TOPICS) {
+      Stream.of(".replication.factor", ".min.isr")
+          .map(topic::concat)
+          .filter(key -> number(settings, key) > brokers)
+          .forEach(key -> changes.add(key + "=" + brokers));
+    }
+    if (number(settings, "group.min.session.timeout.ms")
+        > cluster.config().number("scheduler.consumer.session.timeout.ms", 6000)) {
+      changes.add("group.min.session.timeout.ms=6000");
+    }
+    return changes.isEmpty()
+        ? Finding.ok("they suit " + Spelling.count(brokers, "broker"))
+        : Finding.failed(
+            "groups or transactions cannot start",
+            "set " + String.join(", ", changes) + " on the brokers");
+  }
+
+  Finding failover() {
+    long scan = number(brokerSettings(), ABORT_SCAN);
+    return scan <= 1000
+        ? Finding.ok("a dead scheduler's transaction is ended at once")
+        : Finding.warning(
+            "a dead scheduler's transaction can hold up events for "
+                + Durations.format(Duration.ofMillis(scan))
+                + " longer",
+            "set " + ABORT_SCAN + "=1000 on the brokers");
+  }
+
+  private Collection<Node> brokers() {
+    return cluster.await(admin.describeCluster().nodes());
+  }
+
+  private int levelOf(String feature) {
+    return Optional.ofNullable(
+            cluster
+                .await(admin.describeFeatures().featureMetadata())
+                .finalizedFeatures()
+                .get(feature))
+        .map(range -> (int) range.maxVersionLevel())
+        .orElse(0);
+  }
+
+  private Config brokerSettings() {
+    var broker =
+        new ConfigResource(ConfigResource.Type.BROKER, brokers().iterator().next().idString());
+    return cluster.await(
+        requireNonNull(admin.describeConfigs(List.of(broker)).values().get(broker)));
+  }
+
+  /** Zero for a setting that a hosted cluster hides. */
+  private static long number(Config settings, String key) {
+    return Optional.ofNullable(settings.get(key))
+        .map(ConfigEntry::value)
+        .map(Long::parseLong)
+        .orElse(0L);
+  }
+}

@@ -1,0 +1,234 @@
+package dev.belfry.cli.cluster;
+
+import static java.util.Comparator.comparing;
+
+import dev.belfry.model.Job;
+import dev.belfry.model.text.Spelling;
+import dev.belfry.schemas.AvroBinary;
+import dev.belfry.schemas.AvroJson;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.TopicSetup;
+import dev.belfry.schemas.registry.RegistryClient;
+import dev.belfry.schemas.registry.RegistryUnavailableException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.resource.ResourceType;
+
+/** Whether one installation's topics, ACLs, scheduler and schemas are as they should be. */
+record InstallationChecks(Cluster cluster, Admin admin) {
+  Finding topics(TopicSetup.Options options) {
+    Map<String, TopicDescription> found = new TreeMap<>();
+    List<String> missing = new ArrayList<>();
+    describeTopics()
+        .forEach(
+            (name, description) ->
+                failureOf(description)
+                    .ifPresentOrElse(
+                        failure -> {
+                          if (failure instanceof UnknownTopicOrPartitionException) {
+                            missing.add(name);
+                          }
+                        },
+                        () -> found.put(name, cluster.await(description))));
+    if (!missing.isEmpty()) {
+      return Finding.warning(
+          "there is no " + Finding.some(missing), "start a scheduler, which creates them");
+    }
+    if (found.isEmpty()) {
+      return Finding.unchecked("these credentials may see none under " + cluster.name(""));
+    }
+
+    List<TopicPartitionInfo> partitions =
+        found.values().stream().flatMap(topic -> topic.partitions().stream()).toList();
+    List<String> resized =
+        found.values().stream()
+            .filter(
+                topic ->
+                    Arrays.stream(Topic.values())
+                        .anyMatch(
+                            known ->
+                                cluster.name(known).equals(topic.name())
+                                    && options.partitionsOf(known) != topic.partitions().size()))
+            .map(topic -> topic.name() + " has " + topic.partitions().size())
+            .toList();
+    int replicas =
+        partitions.stream().mapToInt(partition -> partition.replicas().size()).min().orElseThrow();
+    if (!resized.isEmpty()) {
+      return Finding.failed(
+          "topic.partitions is " + options.partitions() + ", but " + Finding.some(resized),
+          "set it to what it was when they were created. If partitions were added since, start afresh under another topic.prefix");
+    }
+    if (partitions.stream()
+        .anyMatch(partition -> partition.isr().size() < partition.replicas().size())) {
+      return Finding.warning(
+          "some replicas are out of sync", "bring back the brokers that are away");
+    }
+    return replicas < Math.min(3, cluster.await(admin.describeCluster().nodes()).size())
+        ? Finding.warning(
+            "some have only " + Spelling.count(replicas, "replica"),
+            "add replicas with kafka-reassign-partitions.sh, and raise min.insync.replicas")
+        : Finding.ok(
+            found.size()
+                + " under "
+                + cluster.name("")
+                + ", with "
+                + Spelling.count(replicas, "replica"));
+  }
+
+  /**
+   * Kafka tells a client what it may do with a topic that exists, and whether it may see a group.
+   */
+  Finding access(Map<String, List<Permission>> roles) {
+    Map<String, KafkaFuture<TopicDescription>> topics = describeTopics();
+    Map<String, Boolean> groups = new HashMap<>();
+    Map<String, List<String>> lacking = new LinkedHashMap<>();
+    roles.forEach(
+        (role, permissions) ->
+            lacking.put(
+                role,
+                permissions.stream()
+                    .flatMap(
+                        permission -> {
+                          String name =
+                              permission.resource().name()
+                                  + (permission.isPrefix() ? Job.DEFAULT_QUEUE : "");
+                          Stream<String> denied =
+                              switch (permission.resource().resourceType()) {
+                                case GROUP ->
+                                    Stream.of(name)
+                                        .filter(
+                                            group ->
+                                                groups.computeIfAbsent(
+                                                    group,
+                                                    any ->
+                                                        isDenied(
+                                                            admin
+                                                                .listConsumerGroupOffsets(group)
+                                                                .all())))
+                                        .map(group -> "the group " + group);
+                                case TRANSACTIONAL_ID ->
+                                    Stream.of(name)
+                                        .filter(
+                                            id ->
+                                                isDenied(
+                                                    admin.describeTransactions(List.of(id)).all()))
+                                        .map(
+                                            id ->
+                                                "the transactions "
+                                                    + permission.resource().name()
+                                                    + "*");
+                                default ->
+                                    topics.entrySet().stream()
+                                        .filter(
+                                            topic ->
+                                                permission.covers(
+                                                        ResourceType.TOPIC, topic.getKey())
+                                                    && !allows(
+                                                        topic.getValue(), permission.operation()))
+                                        .map(Map.Entry::getKey);
+                              };
+                          return denied.map(
+                              what -> AvroJson.word(permission.operation()) + " on " + what);
+                        })
+                    .toList()));
+
+    List<String> possible =
+        lacking.entrySet().stream()
+            .filter(role -> role.getValue().isEmpty())
+            .map(Map.Entry::getKey)
+            .toList();
+    Map.Entry<String, List<String>> nearest =
+        Collections.min(lacking.entrySet(), comparing(role -> role.getValue().size()));
+    return possible.isEmpty()
+        ? Finding.failed(
+            "as "
+                + nearest.getKey()
+                + ", these credentials lack "
+                + Finding.some(nearest.getValue()),
+            "have an administrator run `belfry acls " + nearest.getKey() + "=User:NAME --apply`")
+        : Finding.ok("these credentials will do for " + String.join(", ", possible));
+  }
+
+  Finding scheduler() {
+    int running = cluster.countSchedulers(admin);
+    return running > 0
+        ? Finding.ok(running + " running")
+        : Finding.warning(
+            "none is running, so no run starts and no miss is reported", "run `belfry scheduler`");
+  }
+
+  Finding registry() {
+    var registry = new RegistryClient(cluster.config());
+    try {
+      List<String> missing =
+          cluster.subjects().entrySet().stream()
+              .filter(
+                  subject ->
+                      !registry.has(subject.getKey(), AvroBinary.schemaOf(subject.getValue())))
+              .map(Map.Entry::getKey)
+              .toList();
+      if (missing.isEmpty()) {
+        return Finding.ok("it has all of this version's schemas");
+      }
+      return new Finding(
+          cluster.config().flag("auto.register.schemas", true)
+              ? Finding.Grade.WARNING
+              : Finding.Grade.FAILED,
+          "it lacks this version's " + Finding.some(missing),
+          "run `belfry schemas --register`");
+    } catch (RegistryUnavailableException e) {
+      return Finding.failed(
+          BelfryException.describe(e),
+          "check schema.registry.url, basic.auth.user.info or bearer.auth.token, and schema.registry.ssl.truststore.location");
+    }
+  }
+
+  private Map<String, KafkaFuture<TopicDescription>> describeTopics() {
+    List<String> names =
+        Stream.concat(
+                Arrays.stream(Topic.values()).map(cluster::name),
+                Stream.of(cluster.offersTopic(Job.DEFAULT_QUEUE)))
+            .toList();
+    return new TreeMap<>(
+        admin
+            .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
+            .topicNameValues());
+  }
+
+  private boolean allows(KafkaFuture<TopicDescription> topic, AclOperation operation) {
+    return failureOf(topic).isEmpty()
+        ? cluster.await(topic).authorizedOperations().contains(operation)
+        : !isDenied(topic);
+  }
+
+  private boolean isDenied(KafkaFuture<?> call) {
+    return failureOf(call).filter(AuthorizationException.class::isInstance).isPresent();
+  }
+
+  private Optional<Throwable> failureOf(KafkaFuture<?> call) {
+    try {
+      cluster.await(call);
+      return Optional.empty();
+    } catch (BelfryException e) {
+      return Optional.ofNullable(e.getCause());
+    }
+  }
+}

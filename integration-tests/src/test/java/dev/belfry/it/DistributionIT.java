@@ -1,0 +1,55 @@
+package dev.belfry.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.belfry.harness.Containers;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DistributionIT {
+  @TempDir Path folder;
+
+  @Test
+  void theUnpackedArchiveRunsTheReadmesExampleOutsideTheCheckout() {
+    Path archive = Installation.DISTRIBUTION.getParent().resolveSibling("belfry.tar.gz");
+    assumeTrue(
+        Files.exists(archive) || System.getenv("CI") != null, "a quick build makes no archive");
+    try (var belfry = new Installation(folder)) {
+      belfry.other("tar", "-xzf", archive, "--strip-components=1").succeeded();
+
+      Program up =
+          belfry
+              .other("bin/belfry", "up", "--dags", "examples", "--port", 0)
+              .printed("/login?token=")
+              .printed("run missed its SLA")
+              .printed("ALERT slow_backup is late");
+
+      assertThat(
+              belfry
+                  .other(
+                      "bash",
+                      "-c",
+                      "source <(bin/belfry completion); COMP_WORDS=(belfry back); COMP_CWORD=1; COMP_LINE='belfry back'; _complete_belfry; echo ${COMPREPLY[@]}")
+                  .succeeded())
+          .isEqualTo("backfill\n");
+      assertThat(up.terminate()).isZero();
+    }
+  }
+
+  @Test
+  void theRolesRunOnApacheKafkaWithConfluentsRegistry() {
+    assumeTrue(Containers.areAvailable(), "there is no Docker engine");
+    try (var belfry = new Installation(folder)) {
+      belfry.launch(Installation.Provider.CONTAINERS);
+      belfry.run("publish", Installation.DISTRIBUTION.resolve("examples"));
+
+      belfry.run("trigger", "disk_report", "--wait");
+      belfry.run("doctor");
+    }
+  }
+}
