@@ -26,7 +26,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>compile</scope>
     </dependency>
     <dependency>

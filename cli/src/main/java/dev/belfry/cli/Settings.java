@@ -167,6 +167,7 @@ public final class Settings {
         duration("runs.retention").orElse(EngineSettings.USUAL_RUN_RETENTION),
         consoleUrl().map(URI::toString).orElse(null),
         true,
+        true,
         plugins());
   }
 

@@ -1,6 +1,7 @@
 package dev.belfry.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.belfry.schemas.Json;
@@ -8,6 +9,7 @@ import dev.belfry.schemas.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -15,10 +17,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A server on loopback that notes each request, and answers as a test says. */
 public final class Webhook implements AutoCloseable {
-  public record Call(String path, String key, Map<String, Object> body, int status) {}
+  public record Call(
+      String path, String key, Map<String, @Nullable Object> body, int status, Instant at) {}
 
   public final Queue<Call> calls = new ConcurrentLinkedQueue<>();
   public volatile ToIntFunction<String> answer = path -> 200;
@@ -32,15 +36,17 @@ public final class Webhook implements AutoCloseable {
         "/",
         exchange -> {
           try (exchange) {
-            Map<String, Object> body =
+            Map<String, @Nullable Object> body =
                 Json.readObject(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             int status = answer.applyAsInt(exchange.getRequestURI().getPath());
             calls.add(
                 new Call(
                     exchange.getRequestURI().getPath(),
-                    exchange.getRequestHeaders().getFirst("Idempotency-Key"),
+                    requireNonNullElse(
+                        exchange.getRequestHeaders().getFirst("Idempotency-Key"), ""),
                     body,
-                    status));
+                    status,
+                    Instant.now()));
             exchange.sendResponseHeaders(status, -1);
           }
         });

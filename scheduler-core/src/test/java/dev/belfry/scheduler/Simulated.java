@@ -32,8 +32,7 @@ import java.util.TreeMap;
 import org.apache.avro.specific.SpecificRecord;
 
 /**
- * Runs scenarios that tests write as text. Tasks are written {@code {noop: true}} as {@code ~T}, to
- * keep them short.
+ * Runs scenarios that tests write as text. {@code ~T} is short for an action that goes to a worker.
  */
 public final class Simulated {
   public static final EngineSettings SETTINGS =
@@ -41,6 +40,7 @@ public final class Simulated {
           Limits.LONGEST_DURATION,
           EngineSettings.USUAL_RUN_RETENTION,
           "http://console",
+          true,
           true,
           Plugins.NONE);
 
@@ -91,7 +91,7 @@ public final class Simulated {
     try {
       Path file =
           Files.writeString(
-              Files.createTempFile("scenario", ".yaml"), text.replace("~T", "noop: true"));
+              Files.createTempFile("scenario", ".yaml"), text.replace("~T", "shell: work"));
       try {
         return ScenarioReader.read(file, Plugins.NONE);
       } finally {

@@ -162,17 +162,18 @@ record Checker(Evidence evidence) {
                           task ->
                               miss.has("kind", "run") || task.has("task_id", miss.text("task_id")))
                       .toList();
-              return tasks.stream()
-                  .allMatch(
-                      task ->
-                          !task.has("end_date", "")
-                              && !task.time("end_date").isAfter(miss.time("due_at"))
-                              && !suffered(
-                                  task,
-                                  Fleet.Harm.FREEZE,
-                                  task.time("end_date"),
-                                  miss.time("occurred_at"))
-                              && !task.has("cause", "lost"));
+              return !tasks.isEmpty()
+                  && tasks.stream()
+                      .allMatch(
+                          task ->
+                              !task.has("end_date", "")
+                                  && !task.time("end_date").isAfter(miss.time("due_at"))
+                                  && !suffered(
+                                      task,
+                                      Fleet.Harm.FREEZE,
+                                      task.time("end_date"),
+                                      miss.time("occurred_at"))
+                                  && !task.has("cause", "lost"));
             })
         .map(miss -> "miss: " + miss + " of " + ends.get(miss.run()));
   }

@@ -13,6 +13,7 @@ import dev.belfry.it.faults.Evidence.Fact;
 import dev.belfry.it.faults.Fleet.Harm;
 import dev.belfry.it.faults.Fleet.Kind;
 import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.history.Latest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -86,11 +87,25 @@ class FaultsIT {
                               .map(run -> run.text("dag_id"))
                               .distinct())
                       .containsAll(documents.keySet()));
+      // Another DAG waits for chain_a, which may still be catching up.
       documents.keySet().stream()
-          .sorted(Comparator.reverseOrder())
+          .filter(dag -> !dag.equals("chain_a"))
           .forEach(dag -> belfry.send(CommandKind.PAUSE, dag, null, 1));
+      Instant paused = Instant.now();
       await()
-          .atMost(Duration.ofMinutes(3))
+          .atMost(Duration.ofMinutes(5))
+          .pollInterval(Duration.ofSeconds(2))
+          .until(
+              () ->
+                  !Latest.runs(
+                          belfry.cluster(),
+                          "chain_a",
+                          run -> run.getLogicalDate().isAfter(paused),
+                          1)
+                      .isEmpty());
+      belfry.send(CommandKind.PAUSE, "chain_a", null, 1);
+      await()
+          .atMost(Duration.ofMinutes(2))
           .pollInterval(Duration.ofSeconds(3))
           .untilAsserted(() -> assertThat(new Checker(gather.get()).violations()).isEmpty());
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.events.Cause;
 import dev.belfry.events.TaskState;
+import dev.belfry.model.ActionSpec;
 import dev.belfry.model.Hook;
 import dev.belfry.model.Job;
 import dev.belfry.model.Limits;
@@ -35,6 +36,9 @@ final class Attempts {
 
   private static final int LONGEST_ERROR = 4000;
 
+  /** Runs the no-ops, for which three trips through Kafka would buy nothing. */
+  private static final WorkerId SCHEDULER = new WorkerId("scheduler", "");
+
   private final Step step;
 
   Attempts(Step step) {
@@ -54,10 +58,18 @@ final class Attempts {
   void offerAgain(TaskRun task) {
     TaskRow row = task.row();
     String queue = task.spec().job().queue();
+    boolean served = step.engine.queueIsServed.test(queue);
+    if (served
+        && step.engine.settings.endsNoops()
+        && task.spec().job().action() instanceof ActionSpec.Noop) {
+      step.tasks.start(task, SCHEDULER);
+      succeed(task, step.now, step.now);
+      return;
+    }
     step.patrol.checkAt(
         task,
         step.now.plus(FIRST_REOFFER.multipliedBy(1L << Math.min(row.getOffers(), MOST_DOUBLINGS))));
-    if (step.engine.queueIsServed.test(queue)) {
+    if (served) {
       row.setOffers(row.getOffers() + 1);
       step.emit(new Offer(idOf(task), queue));
     }
@@ -107,16 +119,18 @@ final class Attempts {
         org.apache.commons.lang3.StringUtils.abbreviate(
             requireNonNullElse(result.getError(), "the attempt failed"), LONGEST_ERROR);
     switch (result.getOutcome()) {
-      case SUCCESS -> {
-        step.overruns.attemptSucceeded(task, start, end);
-        step.tasks.endAt(task, TaskState.SUCCESS, end, Cause.NORMAL, Hook.SUCCESS);
-      }
+      case SUCCESS -> succeed(task, start, end);
       case SKIPPED -> step.tasks.endAt(task, TaskState.SKIPPED, end, Cause.NORMAL, null);
       case TIMED_OUT -> step.tasks.failAttempt(task, end, Cause.TIMEOUT, error);
       case LOST -> step.tasks.failAttempt(task, end, Cause.LOST, error);
       case NOT_STARTED -> step.tasks.tryAgain(task, end, Duration.ZERO, Cause.LOST, null);
       case FAILED, UNKNOWN -> step.tasks.failAttempt(task, end, Cause.NORMAL, error);
     }
+  }
+
+  private void succeed(TaskRun task, Instant start, Instant end) {
+    step.overruns.attemptSucceeded(task, start, end);
+    step.tasks.endAt(task, TaskState.SUCCESS, end, Cause.NORMAL, Hook.SUCCESS);
   }
 
   /**

@@ -91,7 +91,12 @@ public final class Simulator {
     // Simulated workers never die, and so send no heartbeats.
     var settings =
         new EngineSettings(
-            Limits.LONGEST_DURATION, EngineSettings.USUAL_RUN_RETENTION, null, false, plugins);
+            Limits.LONGEST_DURATION,
+            EngineSettings.USUAL_RUN_RETENTION,
+            null,
+            false,
+            false,
+            plugins);
     var engine = new Engine(settings, MemoryRows.CODEC, queue -> true);
     new Simulator(
             scenario,

@@ -31,7 +31,8 @@ final class Driven {
   private final MemoryRows rows = new MemoryRows();
   private final Engine engine =
       new Engine(
-          new EngineSettings(Duration.ofMinutes(5), Duration.ofDays(30), null, true, Plugins.NONE),
+          new EngineSettings(
+              Duration.ofMinutes(5), Duration.ofDays(30), null, true, false, Plugins.NONE),
           MemoryRows.CODEC,
           queues::contains);
   private Instant wakeAt;

@@ -4,12 +4,30 @@ import static dev.belfry.scheduler.Simulated.holds;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.protocol.Offer;
 import dev.belfry.scheduler.Simulated;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class OrderTest {
+  @Test
+  void aNoopGoesThroughItsStatesAndItsPoolWithoutAWorker() {
+    Simulated simulated =
+        Simulated.holds(
+            """
+        from: 2026-03-02
+        until: 2026-03-03
+        dags: {dag_id: d, tasks: {a: {noop: true, pool: p}, b: {noop: true, pool: p, upstream: a}}}
+        steps: [{at: 2026-03-02, pool: {name: p, slots: 1}}, {at: 2026-03-02, trigger: {dag_id: d}}]
+        expect:
+          - where: {task_id: b}
+            are: [{state: queued}, {state: running, worker: scheduler}, {state: success, end_date: 2026-03-02T00:00:00Z}]
+        """);
+
+    assertThat(simulated.all(Offer.class)).isEmpty();
+  }
+
   private static final String DAY = "from: 2026-03-02 00:30\nuntil: 2026-03-02 12:00\n";
 
   @Test

@@ -117,9 +117,10 @@ final class RandomNight {
               .mapToObj(above -> above < 0 ? "up" : "t" + above)
               .toList();
       tasks.add(
-          "t%d: {~T, upstream: %s%s%s}"
+          "t%d: {%s, upstream: %s%s%s}"
               .formatted(
                   index,
+                  pick(List.of("~T", "~T", "~T", "noop: true")),
                   upstream,
                   maybe(3, ", trigger_rule: " + pick(List.of(TriggerRule.values()))),
                   conditions(dag)));

@@ -1,0 +1,88 @@
+package dev.belfry.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.harness.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each part in a folder of its own, one after the other, and prints what they measured. */
+public final class Benchmarks {
+  private interface Part {
+    void measure(Installation installation, Figures.Column figures) throws Exception;
+  }
+
+  private Benchmarks() {}
+
+  private static Map<String, Part> parts() {
+    Map<String, Part> parts = new LinkedHashMap<>();
+    parts.put(
+        "belfry",
+        (installation, figures) ->
+            new SharedWork(installation, figures).runOn(new BelfryContender(installation), 20));
+    parts.put("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
+    parts.put(
+        "belfry-alerts", (installation, figures) -> new AlertWork(installation, figures).run());
+    parts.put(
+        "belfry-scale", (installation, figures) -> new ScaleWork(installation, figures).run());
+    parts.put("process-ceiling", Ceilings::processes);
+    parts.put("bare-loop", Ceilings::bareLoop);
+    parts.put("db-scheduler", DbScheduler::measure);
+    parts.put(
+        "airflow-tuned",
+        (installation, figures) ->
+            new SharedWork(installation, figures).runOn(new Airflow(installation, true), 1));
+    parts.put(
+        "airflow-stock",
+        (installation, figures) ->
+            new SharedWork(installation, figures).runOn(new Airflow(installation, false), 1));
+    parts.put(
+        "temporal",
+        (installation, figures) ->
+            new SharedWork(installation, figures).runOn(new Temporal(installation), 3));
+    return parts;
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
+        .setLevel(ch.qos.logback.classic.Level.ERROR);
+    Map<String, Part> parts = parts();
+    if (!parts.keySet().containsAll(List.of(arguments))) {
+      System.err.println("The parts are " + String.join(", ", parts.keySet()) + ".");
+      System.exit(2);
+    }
+    var figures = new Figures();
+    boolean complete = true;
+    for (String name : arguments.length == 0 ? List.copyOf(parts.keySet()) : List.of(arguments)) {
+      complete &= run(name, requireNonNull(parts.get(name)), figures);
+    }
+    System.out.print(figures.tables());
+    System.exit(complete ? 0 : 1);
+  }
+
+  private static boolean run(String name, Part part, Figures figures) throws IOException {
+    // PostgreSQL may run as another user, who must be able to pass through.
+    Path folder =
+        Files.setPosixFilePermissions(
+            Files.createTempDirectory("belfry-benchmark"),
+            PosixFilePermissions.fromString("rwx--x--x"));
+    System.err.println(name + "…");
+    try (var installation = new Installation(folder)) {
+      installation.environment.put(
+          "BELFRY_JAVA_OPTS", System.getenv().getOrDefault("BELFRY_JAVA_OPTS", ""));
+      part.measure(installation, figures.column(name.replaceFirst("^belfry-.*", "belfry")));
+    } catch (Exception | AssertionError e) {
+      System.err.println(name + " could not be measured: " + e + "\nIts files are in " + folder);
+      return false;
+    }
+    org.apache.commons.io.FileUtils.deleteQuietly(folder.toFile());
+    return true;
+  }
+}
