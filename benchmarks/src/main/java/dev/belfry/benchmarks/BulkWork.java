@@ -8,6 +8,8 @@ import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.history.EventHistory;
+import dev.belfry.schemas.history.EventQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -159,7 +161,7 @@ record BulkWork(Installation belfry, Figures.Column figures) {
     figures.put("the console's slowest page (`" + slowest.getKey() + "`), ms", slowest.getValue());
   }
 
-  /** The whole command, with its JVM's start. */
+  /** The first figure is of the whole command, with its JVM's start. */
   private void replay() {
     long start = System.nanoTime();
     double events =
@@ -172,6 +174,15 @@ record BulkWork(Installation belfry, Figures.Column figures) {
                     Installation.DISTRIBUTION.resolve("bin/belfry"))
                 .succeeded()
                 .strip());
-    figures.put("events replayed as JSON a second", events * 1e9 / (System.nanoTime() - start));
+    figures.put("events printed as JSON a second", events * 1e9 / (System.nanoTime() - start));
+
+    start = System.nanoTime();
+
+    try (var history = new EventHistory(belfry.cluster(), EventQuery.everything())) {
+      history.read(event -> {}, () -> {});
+    }
+    figures.put(
+        "events merged and decoded a second, as for a listener",
+        events * 1e9 / (System.nanoTime() - start));
   }
 }

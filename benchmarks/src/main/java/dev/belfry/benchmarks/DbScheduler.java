@@ -40,7 +40,7 @@ final class DbScheduler {
       throws SQLException, InterruptedException {
     try (var postgres = new Postgres(installation);
         var pool = new HikariDataSource()) {
-      pool.setDataSource(postgres.dataSource());
+      pool.setJdbcUrl(postgres.jdbcUrl());
       pool.setMaximumPoolSize(20);
       try (Connection connection = pool.getConnection();
           Statement statement = connection.createStatement()) {

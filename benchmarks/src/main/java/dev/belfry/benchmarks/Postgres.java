@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.postgresql.ds.PGSimpleDataSource;
 
 /**
  * The machine's PostgreSQL with its default settings, and so with fsync, in the installation's
@@ -68,12 +67,8 @@ final class Postgres implements AutoCloseable {
     eventually(() -> assertThat(server.err()).contains("ready to accept connections"));
   }
 
-  PGSimpleDataSource dataSource() {
-    var source = new PGSimpleDataSource();
-    source.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres");
-    source.setUser("bench");
-    source.setPassword(password);
-    return source;
+  String jdbcUrl() {
+    return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=bench&password=" + password;
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.belfry.schemas.Json;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -41,19 +42,19 @@ public final class Terminal {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
   private static final int LINES_BETWEEN_CHECKS = 1000;
 
-  private final PrintWriter out;
+  private final PrintStream out;
   private final PrintWriter err;
   private final Attended attended;
   private long lines;
 
   public Terminal(OutputStream out, OutputStream err, Attended attended) {
-    this.out = new PrintWriter(new BufferedOutputStream(out, 1 << 16), false, UTF_8);
+    this.out = new PrintStream(new BufferedOutputStream(out, 1 << 16), false, UTF_8);
     this.err = new PrintWriter(err, true, UTF_8);
     this.attended = attended;
   }
 
   PrintWriter out() {
-    return out;
+    return new PrintWriter(out, true, UTF_8);
   }
 
   PrintWriter err() {
@@ -75,12 +76,14 @@ public final class Terminal {
 
   /** For a service, which goes on even if nobody reads its output any more. */
   public void lineAtOnce(String text) {
-    out.write(Logging.asLogLine(CONTROL.matcher(text).replaceAll("?")) + "\n");
+    out.print(Logging.asLogLine(CONTROL.matcher(text).replaceAll("?")) + "\n");
     out.flush();
   }
 
-  public void json(Object value) {
-    print(Json.write(value) + "\n");
+  public synchronized void json(Object value) {
+    out.writeBytes(Json.writeBytes(value));
+    out.write('\n');
+    printed();
   }
 
   /** A program's output. It is kept exactly, unless it goes to a terminal. */
@@ -134,7 +137,11 @@ public final class Terminal {
   }
 
   private synchronized void print(String text) {
-    out.write(text);
+    out.print(text);
+    printed();
+  }
+
+  private void printed() {
     if (++lines % LINES_BETWEEN_CHECKS == 0) {
       flush();
     }

@@ -13,6 +13,7 @@ import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.io.FastReaderBuilder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
@@ -103,7 +104,24 @@ public final class AvroBinary {
     }
 
     DatumReader<Object> readerOf(Schema written) {
-      return readers.computeIfAbsent(written, key -> new SpecificDatumReader<>(key, schema, MODEL));
+      return readers.computeIfAbsent(
+          written,
+          key ->
+              schema.getNamespace().equals("dev.belfry.state")
+                  ? new SpecificDatumReader<>(key, schema, MODEL)
+                  : fastReaderOf(key));
+    }
+
+    /**
+     * Several times as fast, but with Avro's own lists, so not for the rows that the engine
+     * changes.
+     */
+    private DatumReader<Object> fastReaderOf(Schema written) {
+      try {
+        return new FastReaderBuilder(MODEL).createDatumReader(written, schema);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 }

@@ -12,23 +12,34 @@ import org.jspecify.annotations.Nullable;
 
 /** A record as users see it in JSON: lower-case enumerations, plain nulls and ISO 8601 times. */
 public final class AvroJson {
+  private record Spelt(Instant time, String text) {}
+
+  /**
+   * Neighbouring events share most of their times, and spelling those was a third of the cost of a
+   * replay. A race only loses an entry.
+   */
+  private static final @Nullable Spelt[] RECENT_TIMES = new Spelt[1021];
+
   private AvroJson() {}
 
   /** The record's name as {@code type}, then its fields. */
   public static Map<String, @Nullable Object> typed(SpecificRecord record) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    object.put("type", record.getSchema().getName());
-    object.putAll(fields(record));
-    return object;
+    return fields("type", record.getSchema().getName(), record);
   }
 
   public static Map<String, @Nullable Object> fields(SpecificRecord record) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    return addTo(new LinkedHashMap<>(), record);
+  }
+
+  private static Map<String, @Nullable Object> addTo(
+      Map<String, @Nullable Object> object, SpecificRecord record) {
     for (Schema.Field field : record.getSchema().getFields()) {
       Object value = record.get(field.pos());
-      boolean holdsJson = "json".equals(field.getProp("holds"));
       object.put(
-          field.name(), holdsJson && value instanceof String json ? Json.read(json) : plain(value));
+          field.name(),
+          value instanceof String text && field.hasProps() && "json".equals(field.getProp("holds"))
+              ? Json.read(text)
+              : plain(value));
     }
     return object;
   }
@@ -36,9 +47,9 @@ public final class AvroJson {
   /** One more field, and then the record's. */
   public static Map<String, @Nullable Object> fields(
       String name, Object value, SpecificRecord record) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>(Map.of(name, value));
-    object.putAll(fields(record));
-    return object;
+    Map<String, @Nullable Object> object = new LinkedHashMap<>(64);
+    object.put(name, value);
+    return addTo(object, record);
   }
 
   public static String word(Enum<?> symbol) {
@@ -46,17 +57,26 @@ public final class AvroJson {
   }
 
   private static @Nullable Object plain(@Nullable Object value) {
+    if (value == null || value instanceof String) {
+      return value;
+    }
     if (value instanceof Enum<?> symbol) {
       return word(symbol);
     }
     if (value instanceof Instant time) {
-      return time.toString();
+      int place = Math.floorMod(time.hashCode(), RECENT_TIMES.length);
+      Spelt recent = RECENT_TIMES[place];
+      if (recent == null || !recent.time().equals(time)) {
+        recent = new Spelt(time, time.toString());
+        RECENT_TIMES[place] = recent;
+      }
+      return recent.text();
     }
     if (value instanceof SpecificRecord record) {
       return fields(record);
     }
     if (value instanceof List<?> items) {
-      return items.stream().map(AvroJson::plain).toList();
+      return items.isEmpty() ? List.of() : items.stream().map(AvroJson::plain).toList();
     }
     if (value instanceof Map<?, ?> map) {
       return new TreeMap<>(map);

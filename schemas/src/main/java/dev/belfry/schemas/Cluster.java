@@ -265,7 +265,14 @@ public final class Cluster {
   public KafkaConsumer<String, byte[]> reader() {
     return consumer(
         Map.of(
-            "max.poll.records", 5000, "fetch.max.wait.ms", 100, "default.api.timeout.ms", 15_000),
+            "max.poll.records",
+            5000,
+            "fetch.max.wait.ms",
+            100,
+            "default.api.timeout.ms",
+            15_000,
+            "receive.buffer.bytes",
+            -1),
         Map.of());
   }
 

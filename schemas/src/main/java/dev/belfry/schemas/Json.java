@@ -27,6 +27,14 @@ public final class Json {
     }
   }
 
+  public static byte[] writeBytes(Object value) {
+    try {
+      return MAPPER.writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+
   public static @Nullable Object read(String json) {
     try {
       return MAPPER.readValue(json, Object.class);

@@ -95,6 +95,22 @@ public final class TopicSetup {
                         set("share.isolation.level", "read_committed"),
                         set("share.auto.offset.reset", "earliest"))))
             .all());
+    // Workers fetch more offers at once where more deliveries are allowed. A broker may allow only
+    // the lower limit, and Kafka 4.2 neither.
+    for (String limit : List.of("17", "10")) {
+      KafkaFuture<Void> raised =
+          admin
+              .incrementalAlterConfigs(
+                  Map.of(group, List.of(set("share.delivery.count.limit", limit))))
+              .all();
+      if (raised
+          .toCompletionStage()
+          .handle((done, refusal) -> refusal == null)
+          .toCompletableFuture()
+          .join()) {
+        break;
+      }
+    }
     create(
         queues.stream()
             .map(queue -> newTopic(cluster.offersTopic(queue), 1, settingsOf(Topic.Kind.TRANSIENT)))

@@ -1,5 +1,7 @@
 package dev.belfry.tasks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
@@ -12,10 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.consumer.ShareConsumer;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -30,11 +35,7 @@ import org.slf4j.LoggerFactory;
 final class OfferTaker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OfferTaker.class);
 
-  /**
-   * Each delivery of a batch takes at least its first offer, so none reaches the broker's limit of
-   * five deliveries.
-   */
-  private static final int BATCH = 4;
+  private static final int USUAL_DELIVERY_LIMIT = 5;
 
   /**
    * Short tasks free a slot within this time. Offers that wait longer go back, for other workers.
@@ -45,10 +46,10 @@ final class OfferTaker implements AutoCloseable {
    * A poll whose fetch brings only a transaction's marker fetches nothing more until it ends. So
    * polls are short, and shortest just after an offer, which is when its marker comes.
    */
-  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration POLL = Duration.ofMillis(250);
 
   private static final Duration EAGER_POLL = Duration.ofMillis(4);
-  private static final int EAGER_POLLS = 10;
+  private static final int EAGER_POLLS = 25;
 
   private final Cluster cluster;
   private final Holdings holdings;
@@ -58,7 +59,7 @@ final class OfferTaker implements AutoCloseable {
   private long emptyPolls;
   private volatile boolean closing;
 
-  OfferTaker(Cluster cluster, String queue, Holdings holdings) {
+  OfferTaker(Cluster cluster, String queue, int batch, Holdings holdings) {
     this.waits = Metrics.timer("belfry.queue.wait", "queue", queue);
     this.cluster = cluster;
     this.holdings = holdings;
@@ -74,7 +75,10 @@ final class OfferTaker implements AutoCloseable {
                 "share.acquire.mode",
                 "record_limit",
                 "max.poll.records",
-                BATCH));
+                batch,
+                // A worker whose slots are all taken does not poll, for as long as its tasks take.
+                "max.poll.interval.ms",
+                Integer.MAX_VALUE));
     // A share consumer refuses these, which the same file may set for others.
     settings
         .keySet()
@@ -94,6 +98,29 @@ final class OfferTaker implements AutoCloseable {
         new KafkaShareConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
     consumer.subscribe(List.of(cluster.offersTopic(queue)));
     this.ended = Threads.start("offers", this::run);
+  }
+
+  /**
+   * How many offers to fetch at once. Each delivery of a batch takes at least its first offer, so
+   * none reaches the group's limit of deliveries.
+   */
+  static int batchFor(Cluster cluster, int slots) {
+    var group = new ConfigResource(ConfigResource.Type.GROUP, cluster.taskWorkersGroup());
+    try (Admin admin = cluster.admin()) {
+      ConfigEntry limit =
+          cluster
+              .outwait(
+                  () ->
+                      cluster.await(
+                          requireNonNull(
+                              admin.describeConfigs(List.of(group)).values().get(group))))
+              .get("share.delivery.count.limit");
+      return Math.max(
+          1,
+          Math.min(
+              slots / 2,
+              (limit == null ? USUAL_DELIVERY_LIMIT : Integer.parseInt(limit.value())) - 1));
+    }
   }
 
   CompletableFuture<Void> ended() {

@@ -53,10 +53,13 @@ public final class TaskWorker implements Role {
                 id, WorkerRole.TASKS, options.queues(), options.slots(), 0, List.of(), false),
             reporter,
             holdings);
+    int batch = OfferTaker.batchFor(cluster, options.slots());
     // Kafka may give a member only some of the topics that it asks for, so each queue has a member
     // of its own.
     this.offers =
-        options.queues().stream().map(queue -> new OfferTaker(cluster, queue, holdings)).toList();
+        options.queues().stream()
+            .map(queue -> new OfferTaker(cluster, queue, batch, holdings))
+            .toList();
     Threads.failWithAny(
         ended,
         Stream.concat(

@@ -5,7 +5,6 @@ import dev.belfry.schemas.Threads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +14,12 @@ public final class Execution {
   public static final Duration USUAL_PAUSE = Duration.ofSeconds(10);
 
   final @Nullable Duration timeout;
-  final @Nullable Duration lease;
+  private final @Nullable Duration lease;
   final Duration pause;
   final Consumer<String> log;
 
   private final CompletableFuture<ActionResult> stopped = new CompletableFuture<>();
-  private final AtomicBoolean renewed = new AtomicBoolean();
+  private volatile long renewedAt = System.nanoTime();
 
   /**
    * @param lease a shell's processes stop by themselves after this long without {@link #renew},
@@ -41,11 +40,26 @@ public final class Execution {
   }
 
   public void renew() {
-    renewed.set(true);
+    renewedAt = System.nanoTime();
   }
 
-  boolean takeRenewal() {
-    return renewed.getAndSet(false);
+  boolean hasLapsed() {
+    return lease != null && System.nanoTime() - renewedAt > lease.toNanos();
+  }
+
+  /** What is left of it, and at least 1. With no lease, a month. */
+  long secondsOfLease() {
+    return lease == null
+        ? Duration.ofDays(30).toSeconds()
+        : Math.max(1, lease.minusNanos(System.nanoTime() - renewedAt).toSeconds());
+  }
+
+  void awaitStopOr(CompletableFuture<?> other, Duration patience) {
+
+    CompletableFuture<?> either = CompletableFuture.anyOf(other, stopped);
+    Threads.awaitEnd(either, patience);
+    // Or each wait would leave a little behind, on a future that lasts as long as the attempt.
+    either.cancel(false);
   }
 
   Optional<ActionResult> stopReason() {

@@ -1,6 +1,6 @@
 package dev.belfry.worker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.belfry.model.ActionSpec;
 import dev.belfry.model.template.Piece;
@@ -8,48 +8,42 @@ import dev.belfry.model.text.InvalidValue;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Resources;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.errors.InterruptException;
 
-/**
- * Runs a bash script under a supervisor, so that its processes never outlive the attempt or the
- * worker.
- */
+/** Runs a bash script under a {@link Supervisor}. */
 final class ShellAction {
   private static final int SKIP_STATUS = 99;
-  private static final int LONGEST_WAIT_MILLIS = 50;
   private static final int TAIL_CHARS = 20_000;
+  private static final int MOST_IDLE = 64;
+  private static final Pattern NAME = Pattern.compile("\\w+");
 
-  /** Without its comments, since it shows in every list of processes. */
-  private static final String SUPERVISOR =
-      Resources.text(ShellAction.class, "supervise.sh").replaceAll("(?m)^#.*\n", "");
+  /** A running bash cannot set these, so they take a supervisor that is started with them. */
+  private static final Set<String> READ_ONLY =
+      Set.of("UID", "EUID", "PPID", "SHELLOPTS", "BASHOPTS", "BASH_VERSINFO");
 
   private final ActionSettings settings;
-  private final Map<String, String> inherited = new HashMap<>();
+  private final Map<String, String> inherited;
+  private final BlockingDeque<Supervisor> idle = new LinkedBlockingDeque<>(MOST_IDLE);
 
   ShellAction(ActionSettings settings) {
     this.settings = settings;
+    this.inherited = new HashMap<>(settings.environment());
     // All of Belfry's own settings, credentials and secrets are under this prefix.
-    settings
-        .environment()
-        .forEach(
-            (name, value) -> {
-              if (!name.startsWith("BELFRY_")) {
-                inherited.put(name, value);
-              }
-            });
+    inherited.keySet().removeIf(name -> name.startsWith("BELFRY_"));
   }
 
   ActionResult run(
@@ -64,12 +58,13 @@ final class ShellAction {
     if (!Files.isDirectory(folder)) {
       return ActionResult.failed("there is no folder " + folder + " on this worker");
     }
-    String token = UUID.randomUUID().toString();
-    Path scriptFile = settings.scratch().resolve(token + ".sh");
-    Path outputFile = settings.scratch().resolve(token + ".outputs");
-    Path eventFile = settings.scratch().resolve(token + ".json");
+    String name = UUID.randomUUID().toString();
+    Path scriptFile = settings.scratch().resolve(name + ".sh");
+    Path outputFile = settings.scratch().resolve(name + ".outputs");
+    Path eventFile = settings.scratch().resolve(name + ".json");
     Map<String, String> variables = variables(shell, rendering, script);
     variables.putAll(Map.of("BELFRY_OUTPUT", outputFile.toString(), "BELFRY_IDEMPOTENCY_KEY", key));
+    var tail = new StringBuilder();
     try {
       Files.writeString(scriptFile, script.text());
       if (rendering.event().isPresent()) {
@@ -77,22 +72,22 @@ final class ShellAction {
             "BELFRY_EVENT_FILE",
             Files.writeString(eventFile, Json.write(rendering.event().get()) + "\n").toString());
       }
-      long lease = execution.lease == null ? 0 : Math.max(1, execution.lease.toSeconds());
-      var builder =
-          new ProcessBuilder(
-                  "bash",
-                  "-c",
-                  SUPERVISOR,
-                  "belfry",
-                  scriptFile.toString(),
-                  token,
-                  Long.toString(lease),
-                  Long.toString(execution.pause.toMillis() / 100))
-              .directory(folder.toFile())
-              .redirectErrorStream(true);
-      builder.environment().clear();
-      builder.environment().putAll(variables);
-      return Outputs.addTo(follow(builder.start(), execution, log, scriptFile), outputFile);
+      OptionalInt status =
+          supervise(
+              scriptFile,
+              folder,
+              variables,
+              execution,
+              log.andThen(
+                  text -> tail.append(text).delete(0, Math.max(0, tail.length() - TAIL_CHARS))));
+      return Outputs.addTo(
+          status.isEmpty()
+              ? execution.stopReason().orElseThrow()
+              : resultOf(
+                  status.getAsInt(),
+                  tail.toString().replace(scriptFile + ": ", ""),
+                  tail.length() == TAIL_CHARS),
+          outputFile);
     } catch (IOException e) {
       return ActionResult.failed("cannot run bash: " + BelfryException.describe(e));
     } finally {
@@ -101,14 +96,41 @@ final class ShellAction {
     }
   }
 
-  private Map<String, String> variables(
+  private OptionalInt supervise(
+      Path script,
+      Path folder,
+      Map<String, String> variables,
+      Execution execution,
+      Consumer<String> log)
+      throws IOException {
+    Map<String, String> fixed =
+        READ_ONLY.stream()
+            .filter(variables::containsKey)
+            .collect(
+                Collectors.toMap(name -> name, name -> requireNonNull(variables.remove(name))));
+    Supervisor supervisor = fixed.isEmpty() ? idle.pollFirst() : null;
+    if (supervisor == null || !supervisor.isReusable()) {
+      Map<String, String> environment = new HashMap<>(inherited);
+      environment.putAll(fixed);
+      supervisor = new Supervisor(settings.scratch(), environment);
+    }
+    try {
+      return supervisor.run(script, folder, variables, execution, log);
+    } finally {
+      if (!(fixed.isEmpty() && supervisor.isReusable() && idle.offerFirst(supervisor))) {
+        supervisor.close();
+      }
+    }
+  }
+
+  private static Map<String, String> variables(
       ActionSpec.Shell shell, Rendering rendering, ShellScript script) {
-    Map<String, String> variables = new HashMap<>(inherited);
+    Map<String, String> variables = new HashMap<>();
     rendering
         .values()
         .forEach(
             (name, value) -> {
-              if (name.matches("\\w+") && !(value instanceof Map<?, ?>)) {
+              if (NAME.matcher(name).matches() && !(value instanceof Map<?, ?>)) {
                 variables.put("BELFRY_" + name.toUpperCase(Locale.ROOT), Piece.textOf(value));
               }
             });
@@ -118,53 +140,6 @@ final class ShellAction {
       throw new InvalidValue("a value holds a NUL character, which a shell cannot take");
     }
     return variables;
-  }
-
-  /** Reads without blocking, because a process that escaped may keep the pipe open for ever. */
-  private static ActionResult follow(
-      Process process, Execution execution, Consumer<String> log, Path scriptFile)
-      throws IOException {
-    var tail = new StringBuilder();
-    char[] buffer = new char[8192];
-    try (Reader output = new InputStreamReader(process.getInputStream(), UTF_8)) {
-      boolean exited = false;
-      for (int idle = 0; output.ready() || !exited; ) {
-        int count = output.ready() ? output.read(buffer) : 0;
-        if (count > 0) {
-          log.accept(new String(buffer, 0, count));
-          tail.append(buffer, 0, count).delete(0, Math.max(0, tail.length() - TAIL_CHARS));
-          idle = 0;
-        } else {
-          exited = process.waitFor(Math.min(++idle, LONGEST_WAIT_MILLIS), TimeUnit.MILLISECONDS);
-        }
-        signal(process, execution);
-      }
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    } finally {
-      org.apache.commons.io.IOUtils.closeQuietly(process.getOutputStream());
-    }
-    return execution
-        .stopReason()
-        .orElseGet(
-            () ->
-                resultOf(
-                    process.exitValue(),
-                    tail.toString().replace(scriptFile + ": ", ""),
-                    tail.length() == TAIL_CHARS));
-  }
-
-  private static void signal(Process process, Execution execution) {
-    try {
-      if (execution.stopReason().isPresent()) {
-        process.getOutputStream().close();
-      } else if (execution.takeRenewal()) {
-        process.getOutputStream().write('\n');
-        process.getOutputStream().flush();
-      }
-    } catch (IOException e) {
-      // The supervisor has just ended, which the caller is about to see.
-    }
   }
 
   /**

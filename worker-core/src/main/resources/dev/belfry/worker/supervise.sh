@@ -1,44 +1,61 @@
-# Runs a script in a process group of its own, and stops all that it started once the worker's pipe
-# closes or stays silent for the lease. Arguments: the script, a token, the lease in seconds (0 for
-# none), and the pause between TERM and KILL in tenths of a second.
-script=$1 token=$2 lease=$3 pause=$4
-exec 3<&0 4>&1 </dev/null >/dev/null 2>&1
+# Runs scripts one after the other, each in a process group of its own, with its output going to the FIFO
+# that is the argument. It stops all that a script started once the worker's pipe closes or stays silent.
+#
+# The worker sends words that end in NUL: the script, its folder, a token, the pause between TERM and KILL
+# in tenths of a second, its variables, and an empty word. Then it asks again and again, each time with the
+# seconds left of the lease, and the answer is "running" or the exit status.
+#
+# The names begin with _ so as not to change a variable that the scripts inherit.
+_fifo=$1
+mkfifo -m 600 "$_fifo" || exit
+trap 'rm -f "$_fifo"' EXIT
+# Ctrl-C is for the worker, which decides when its attempts stop.
+trap '' INT PIPE
+set -m
+
+_next() { IFS= read -r -d '' "$@"; }
 
 # A process that has left the group still carries the token in its environment.
-strays() { grep -lsaF "$token" /proc/[0-9]*/environ | cut -d/ -f3; }
-nobody() { :; }
+_strays() { grep -lsaF "$_token" /proc/[0-9]*/environ | cut -d/ -f3; }
 
-stop() {
-  kill -TERM -- "-$job" $($1)
-  for ((tick = 0; tick < pause; tick++)); do
-    kill -0 -- "-$job" || [[ -n $($1) ]] || return
+_stop() {
+  kill -TERM -- "-$_job" $($1)
+  for ((_tick = 0; _tick < _pause; _tick++)); do
+    kill -0 -- "-$_job" || [[ -n $($1) ]] || return
     sleep 0.1
   done
-  kill -KILL -- "-$job" $($1)
+  kill -KILL -- "-$_job" $($1)
 }
 
-# Ctrl-C is for the worker, which decides when its attempts stop.
-trap : INT
-set -m
-BELFRY_PROCESS_TOKEN=$token "$BASH" -e -o pipefail "$script" >&4 2>&4 3<&- 4>&- &
-job=$!
-{
-  ((lease)) && patience=(-t "$lease")
-  while read -r "${patience[@]}" -u 3; do :; done
-  trap '' TERM
-  stop strays
-} 4>&- &
-watcher=$!
-set +m
+_abandon() {
+  _stop _strays
+  wait "$_job"
+  echo $?
+  exit
+}
 
-until wait "$job"; status=$?; ! kill -0 "$job"; do :; done
-kill "$watcher"
-wait "$watcher"
+echo ready
+while _next _script && _next _folder && _next _token && _next _pause; do
+  _variables=("BELFRY_PROCESS_TOKEN=$_token")
+  while _next _word || exit; [[ $_word ]]; do _variables+=("$_word"); done
+  _next _lease || exit
+  {
+    trap - INT PIPE
+    set -- "$BASH" -e -o pipefail "$_script"
+    cd -P "$_folder" && export "${_variables[@]}" && exec "$@"
+  } </dev/null >"$_fifo" 2>&1 &
+  _job=$!
+  _variables=()
 
-# What it left in the background gets a moment to finish writing.
-for ((tick = 0; tick < 10; tick++)); do
-  kill -0 -- "-$job" || exit "$status"
-  sleep 0.1
+  while _next -t "$_lease" _lease || _abandon; kill -0 "$_job"; do echo running; done
+  wait "$_job"
+  _status=$?
+
+  # What it left in the background gets a moment to finish writing.
+  for ((_tick = 0; _tick < 10; _tick++)); do
+    kill -0 -- "-$_job" || break
+    sleep 0.1
+  done
+  ((_tick < 10)) || _stop true
+  echo "$_status"
 done
-stop nobody
-exit "$status"

@@ -26,6 +26,7 @@ final class Actions {
   final StringBuffer log = new StringBuffer();
 
   private final Path folder;
+  private ActionRunner runner;
 
   Actions(Path folder) {
     this.folder = folder;
@@ -69,7 +70,9 @@ final class Actions {
             environment,
             Plugins.NONE,
             new Mailer(new ClientConfig(config)));
-    return new ActionRunner(settings)
-        .run(StoredForm.write(action), () -> values, "the-key", execution);
+    if (runner == null || !config.isEmpty()) {
+      runner = new ActionRunner(settings);
+    }
+    return runner.run(StoredForm.write(action), () -> values, "the-key", execution);
   }
 }

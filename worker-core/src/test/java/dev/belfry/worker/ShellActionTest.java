@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ShellActionTest {
   private static final String AWKWARD =
-      "a  b'c\"d $(touch ran) `touch ran` \\ * ${HOME} ;&\nEOF\n#é";
+      "a  b'c\"d $(touch ran) `touch ran` \\ * ${HOME} ;&\nEOF\n#é\u0001\u007f";
 
   @TempDir Path folder;
   private Actions actions;
@@ -94,7 +94,7 @@ class ShellActionTest {
     assertThat(actions.shell("exit 99").outcome()).isEqualTo(AttemptOutcome.SKIPPED);
     assertThat(actions.shell("echo oops > $BELFRY_OUTPUT").error()).contains("expected key=value");
     assertThat(actions.shell("printf 'a=%70000s' x > $BELFRY_OUTPUT").error()).contains("64 KB");
-    assertThat(folder).isEmptyDirectory();
+    assertThat(folder).isDirectoryNotContaining(file -> !file.toString().endsWith(".fifo"));
   }
 
   @Test
@@ -169,6 +169,40 @@ class ShellActionTest {
                 .isFailure())
         .isTrue();
     assertAllGone(1);
+  }
+
+  @Test
+  void aScriptGetsNothingFromTheOneBeforeIt() {
+    actions.run(
+        "shell: {run: 'echo $FIRST; cd /; export SECOND=2; printenv UID', env: {FIRST: one, UID: '77'}}");
+    actions.run("shell: {run: 'echo $PPID > parent', env: {FIRST: one}}");
+
+    actions.shell(
+        "echo \"<$FIRST$SECOND>\"; [ $PPID = $(cat parent) ]; yes | head -n 1 || echo $?");
+
+    assertThat(actions.log).hasToString("one\n77\n<>\ny\n141\n");
+  }
+
+  @Test
+  void aProcessThatEscapesWritesIntoNoLaterLog() {
+    actions.shell("set -m; (until [ -f go ]; do sleep 0.1; done; echo stray; touch done) &");
+
+    actions.shell("touch go; until [ -f done ]; do sleep 0.1; done; echo own");
+
+    assertThat(actions.log).hasToString("own\n");
+  }
+
+  @Test
+  void aScriptThatClosesItsOutputIsStillAwaitedAndStopped() {
+    assertThat(actions.shell("exec >/dev/null 2>&1; sleep 0.3; exit 4").error())
+        .isEqualTo("exit 4");
+    assertThat(
+            actions
+                .shell(
+                    "exec >/dev/null 2>&1; sleep 100",
+                    actions.execution(Duration.ofMillis(300), null))
+                .outcome())
+        .isEqualTo(AttemptOutcome.TIMED_OUT);
   }
 
   private void assertAllGone(int count) throws IOException {

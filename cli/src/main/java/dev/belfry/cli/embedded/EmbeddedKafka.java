@@ -181,6 +181,7 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("group.share.heartbeat.interval.ms", "500");
     settings.put("group.share.min.heartbeat.interval.ms", "500");
     settings.put("group.share.assignment.interval.ms", "0");
+    settings.put("group.share.max.delivery.count.limit", "25");
     // A transaction's first write waits for the last one to complete.
     settings.put("add.partitions.to.txn.retry.backoff.ms", "1");
     settings.put("add.partitions.to.txn.retry.backoff.max.ms", "10");

@@ -70,7 +70,7 @@ final class HistoryOptions {
     }
     Consumer<Event> selected =
         event -> {
-          if (selectors.stream().anyMatch(selector -> selector.matches(event))) {
+          if (types.isEmpty() || selectors.stream().anyMatch(selector -> selector.matches(event))) {
             visitor.accept(event);
           }
         };

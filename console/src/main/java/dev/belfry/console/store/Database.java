@@ -100,6 +100,7 @@ public final class Database {
     // A power cut may cost the last commits, with their offsets, and those are simply read again.
     settings.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
     settings.setCacheSize(-32_000);
+    settings.setGetGeneratedKeys(false);
     boolean usable = fingerprint.equals(storedFingerprint());
     if (!usable) {
       for (String suffix : List.of("", "-wal", "-shm")) {

@@ -36,6 +36,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Projector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
+  private static final int BATCH = 5000;
   private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
   private static final List<Topic> TOPICS =
@@ -86,7 +87,8 @@ public final class Projector implements AutoCloseable {
   private void followUntilDeleted() {
     percentRead = 0;
     try (KafkaConsumer<String, byte[]> consumer =
-            cluster.consumer(Map.of("max.poll.records", 5000), Map.of());
+            cluster.consumer(
+                Map.of("max.poll.records", BATCH, "fetch.max.wait.ms", 5000), Map.of());
         var writer = new Writer(database.openToWrite(cluster.outwait(this::origin)))) {
       consumer.assign(
           TOPICS.stream().flatMap(topic -> cluster.partitions(consumer, topic).stream()).toList());
@@ -136,8 +138,8 @@ public final class Projector implements AutoCloseable {
       }
       writer.commit();
       // Gathering a moment's records into one commit leaves the machine to the scheduler.
-      if (records.count() < 1000 && !records.isEmpty()) {
-        Threads.pause(Duration.ofMillis(100));
+      if (records.count() < BATCH && !records.isEmpty() && percentRead == 100) {
+        Threads.pause(Duration.ofMillis(250));
       }
     }
   }

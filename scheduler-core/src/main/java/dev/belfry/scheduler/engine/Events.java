@@ -32,6 +32,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -47,6 +48,7 @@ final class Events {
   private static final int MOST_NAMED_TASKS = 10;
 
   private final Step step;
+  private final Map<Run, String> urls = new HashMap<>();
 
   Events(Step step) {
     this.step = step;
@@ -187,7 +189,8 @@ final class Events {
     String console = step.engine.settings.consoleUrl();
     return console == null
         ? null
-        : console + "/dags/" + segment(step.dagId) + "/runs/" + segment(run.id());
+        : urls.computeIfAbsent(
+            run, same -> console + "/dags/" + segment(step.dagId) + "/runs/" + segment(run.id()));
   }
 
   private static String segment(String text) {

@@ -9,7 +9,7 @@ import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.RunRow;
 import dev.belfry.state.TimerKind;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32C;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * moving costs little.
  */
 final class Explanations {
-  private static final Duration DELAY = Duration.ofMillis(500);
+  private static final long BEAT_MILLIS = 500;
 
   private final Step step;
 
@@ -34,7 +34,7 @@ final class Explanations {
       return;
     }
     if (!run.hasEnded()) {
-      step.timers.setNoLaterThan(run.timers(), TimerKind.EXPLAIN, step.now.plus(DELAY));
+      step.timers.setNoLaterThan(run.timers(), TimerKind.EXPLAIN, soon());
     } else {
       step.timers.cancel(run.timers(), TimerKind.EXPLAIN);
       publish(run);
@@ -43,8 +43,14 @@ final class Explanations {
 
   void dagChanged() {
     if (step.engine.settings.explains()) {
-      step.timers.setNoLaterThan(step.timers.ofDag(), TimerKind.EXPLAIN, step.now.plus(DELAY));
+      step.timers.setNoLaterThan(step.timers.ofDag(), TimerKind.EXPLAIN, soon());
     }
+  }
+
+  /** All DAGs keep the same beat, so that one marker serves them all. */
+  private Instant soon() {
+    return Instant.ofEpochMilli(
+        (step.now.toEpochMilli() + BEAT_MILLIS * 3 / 2) / BEAT_MILLIS * BEAT_MILLIS);
   }
 
   void publish(Run run) {

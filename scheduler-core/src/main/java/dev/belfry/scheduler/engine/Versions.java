@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Versions {
   private final Step step;
   private @Nullable Version added;
+  private @Nullable Version last;
 
   Versions(Step step) {
     this.step = step;
@@ -26,6 +27,9 @@ final class Versions {
     if (added != null && added.number == number) {
       return added;
     }
+    if (last != null && last.number == number) {
+      return last;
+    }
     Version version = step.engine.versions.get(step.dagId, number);
     if (version == null) {
       ByteBuffer stored =
@@ -35,6 +39,7 @@ final class Versions {
               number, StoredForm.readDag(Run.bytesOf(stored)), step.engine.settings.plugins());
       step.engine.versions.add(version);
     }
+    last = version;
     return version;
   }
 

@@ -21,10 +21,20 @@ final class Pace {
   /** A thread that was frozen or blocked for this long has been away. */
   private static final long GAP_MILLIS = 3000;
 
+  /**
+   * A commit costs as much as dozens of reports, so a transaction that has this many waits a moment
+   * for more.
+   */
+  private static final int BUSY_REPORTS = 3;
+
+  private static final long GATHER_MILLIS = 15;
+
   private final Map<Alarm, Long> alarms = new HashMap<>();
   private @Nullable ProcessorContext<?, ?> uncommitted;
   private long lastSeen = System.currentTimeMillis();
   private Instant lastGap = Instant.EPOCH;
+
+  private int reports;
 
   static Pace current() {
     return CURRENT.get();
@@ -33,6 +43,15 @@ final class Pace {
   void worked(ProcessorContext<?, ?> context) {
     uncommitted = context;
     look();
+  }
+
+  void reported() {
+    reports++;
+  }
+
+  /** A timer is waiting on this transaction, so it gathers nothing. */
+  void hurry() {
+    reports = Integer.MIN_VALUE;
   }
 
   void expect(Alarm alarm, long atMillis) {
@@ -54,15 +73,15 @@ final class Pace {
     long now = look();
     long untilAlarm =
         alarms.values().stream().mapToLong(at -> at - now).min().orElse(LONGEST_POLL_MILLIS);
+    long longest =
+        uncommitted == null ? LONGEST_POLL_MILLIS : reports >= BUSY_REPORTS ? GATHER_MILLIS : 0;
     ConsumerRecords<K, V> records =
         poll.apply(
-            Duration.ofMillis(
-                allowed.isZero() || uncommitted != null
-                    ? 0
-                    : Math.max(0, Math.min(untilAlarm, LONGEST_POLL_MILLIS))));
+            Duration.ofMillis(allowed.isZero() ? 0 : Math.max(0, Math.min(untilAlarm, longest))));
     if (records.isEmpty() && uncommitted != null) {
       uncommitted.commit();
       uncommitted = null;
+      reports = 0;
     }
     return records;
   }

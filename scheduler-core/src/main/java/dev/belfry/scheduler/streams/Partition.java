@@ -82,7 +82,10 @@ final class Partition {
             now(),
             agenda::hasBusy,
             pace::lastGap,
-            marker -> send(router.to(marker instanceof Marker ? 0 : number, "", marker)));
+            marker -> {
+              send(router.to(marker instanceof Marker ? 0 : number, "", marker));
+              pace.hurry();
+            });
     this.alarm = new Alarm(context, pace, this::tick);
     byte[] stored = rows.get(ORDER_KEY);
     this.order = stored == null ? 0 : ByteBuffer.wrap(stored).getLong();
@@ -129,10 +132,13 @@ final class Partition {
     } else if (body != null && wrapper instanceof Envelope envelope) {
       deliver(envelope.getTo(), body, envelope.getSentAt());
     } else if (body instanceof Claim claim) {
+      pace.reported();
       deliver(claim.getAttempt().getDagId(), claim, writtenAt);
     } else if (body instanceof AttemptResult result) {
+      pace.reported();
       deliver(result.getAttempt().getDagId(), result, writtenAt);
     } else if (body instanceof DeliveryReport report) {
+      pace.reported();
       deliver(report.getDagId(), report, writtenAt);
     } else if (body instanceof Heartbeat heartbeat && Roster.isWellFormed(heartbeat)) {
       heartbeat(heartbeat, writtenAt);
@@ -187,6 +193,7 @@ final class Partition {
         owner = agenda.dueBy(safe)) {
       Meters.woke(agenda.nextWake(), now());
       step(owner.get(), new Input.Wake(safe));
+      pace.hurry();
     }
     Meters.nextWake(this, agenda.nextWake());
     alarm.ringBy(agenda.dueBy(safe).isPresent() ? now() : horizon.nextAction(agenda.nextWake()));

@@ -46,6 +46,7 @@ public final class Scheduler implements Role {
       String name, Path stateFolder, TopicSetup.Options topics, EngineSettings engine) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+
   private static final int MOST_FAILURES_A_MINUTE = 10;
 
   private final Cluster cluster;
@@ -157,10 +158,13 @@ public final class Scheduler implements Role {
   private Properties settings(Options options, TopicSetup setup) {
     Map<String, Object> defaults = new HashMap<>();
     // A thread commits as soon as it runs out of input, so this interval matters only under load.
-    defaults.put("commit.interval.ms", 40);
+    defaults.put("commit.interval.ms", 60);
     // The first write of a transaction is often refused while the last one completes.
     defaults.put("retry.backoff.ms", 3);
-    defaults.put("producer.linger.ms", 5);
+    // Every record names its partition, and a commit sends all that is waiting, so the sender can
+    // sleep until then.
+    defaults.put("producer.linger.ms", 100);
+    defaults.put("producer.partitioner.adaptive.partitioning.enable", false);
     defaults.put("producer.batch.size", 131_072);
     // A partition that was paused is missing from the fetch in flight, and waits this long for the
     // next.

@@ -8,6 +8,7 @@ import java.util.Deque;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** One partition of one event topic, as far as it has been fetched. */
 final class Lane {
@@ -23,14 +24,21 @@ final class Lane {
   /** Where all records ended just after that, open transactions included. */
   long writtenEnd;
 
+  private @Nullable ConsumerRecord<String, byte[]> parsed;
+  private long order;
+
   Lane(TopicPartition partition) {
     this.partition = partition;
   }
 
   /** The place of the next record among all the events of this partition number. */
   long nextOrder() {
-    Header order = fetched.getFirst().headers().lastHeader(Topic.ORDER_HEADER);
-    return order == null ? 0 : Long.parseLong(new String(order.value(), UTF_8));
+    if (parsed != fetched.getFirst()) {
+      parsed = fetched.getFirst();
+      Header header = parsed.headers().lastHeader(Topic.ORDER_HEADER);
+      order = header == null ? 0 : Long.parseLong(new String(header.value(), UTF_8));
+    }
+    return order;
   }
 
   long nextOffset() {

@@ -1,0 +1,171 @@
+package dev.belfry.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.schemas.Resources;
+import dev.belfry.schemas.Threads;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.FileReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One bash that runs {@code supervise.sh}, so that a script's processes never outlive its attempt
+ * or the worker. It is used again, because starting it costs several times as much as a short
+ * script does.
+ */
+final class Supervisor implements AutoCloseable {
+  /** Without its comments, since it shows in every list of processes. */
+  private static final String SCRIPT =
+      Resources.text(Supervisor.class, "supervise.sh").replaceAll("(?m)^ *#.*\n", "");
+
+  private static final ExecutorService READERS =
+      Executors.newCachedThreadPool(Threads.named("output"));
+  private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
+  private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
+
+  private final File fifo;
+  private final Process process;
+  private final BufferedReader answers;
+  private boolean reusable = true;
+
+  Supervisor(Path scratch, Map<String, String> environment) throws IOException {
+    fifo = scratch.resolve(UUID.randomUUID() + ".fifo").toFile();
+    var builder =
+        new ProcessBuilder("bash", "-c", SCRIPT, "belfry", fifo.toString())
+            .directory(scratch.toFile())
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    process = builder.start();
+    answers = process.inputReader(UTF_8);
+    if (answers.readLine() == null) {
+      throw new IOException("cannot create a FIFO in " + scratch);
+    }
+  }
+
+  /** Not after a stop, nor while a process that escaped could write into the next attempt's log. */
+  boolean isReusable() {
+    return reusable && process.isAlive();
+  }
+
+  /**
+   * Returns the exit status, or nothing if the script had to be stopped. One that had ended by then
+   * keeps its own.
+   */
+  OptionalInt run(
+      Path script,
+      Path folder,
+      Map<String, String> variables,
+      Execution execution,
+      Consumer<String> log)
+      throws IOException {
+    reusable = false;
+    tell(
+        Stream.of(
+                Stream.of(script, folder, UUID.randomUUID(), execution.pause.toMillis() / 100),
+                variables.entrySet().stream()
+                    .map(variable -> variable.getKey() + "=" + variable.getValue()),
+                Stream.of("", execution.secondsOfLease()))
+            .flatMap(Function.identity()));
+    var output = new Output(log);
+    CompletableFuture<Void> closed = CompletableFuture.runAsync(output, READERS);
+    try {
+      // Most scripts close their output by exiting, and then the first question finds them done.
+      execution.awaitStopOr(closed, LONGEST_WAIT);
+      for (Duration wait = Duration.ofMillis(1);
+          ;
+          wait = Collections.min(List.of(wait.multipliedBy(2), LONGEST_WAIT))) {
+        if (execution.hasLapsed()) {
+          execution.stop(
+              AttemptOutcome.LOST, "stopped, because its worker could not vouch for it in time");
+        }
+        tell(Stream.of(execution.secondsOfLease()));
+        String answer = answers.readLine();
+        if (answer == null) {
+          throw new IOException("its supervisor was killed");
+        }
+        if (!answer.equals("running")) {
+          reusable = Threads.awaitEnd(closed, LAST_OUTPUT) && !execution.hasLapsed();
+          return OptionalInt.of(Integer.parseInt(answer));
+        }
+        if (execution.stopReason().isPresent()) {
+          close();
+          answers.readLine();
+          Threads.awaitEnd(closed, LAST_OUTPUT);
+          return OptionalInt.empty();
+        }
+        execution.awaitStopOr(
+            closed.isDone() ? new CompletableFuture<>() : closed,
+            closed.isDone() ? wait : LONGEST_WAIT);
+      }
+    } finally {
+      output.detach();
+    }
+  }
+
+  private void tell(Stream<?> words) {
+    try {
+      process
+          .getOutputStream()
+          .write(words.map(word -> word + "\0").collect(joining()).getBytes(UTF_8));
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      // It has ended, and its last answer says how.
+    }
+  }
+
+  /** It stops its script, and ends. */
+  @Override
+  public void close() {
+    org.apache.commons.io.IOUtils.closeQuietly(process.getOutputStream());
+  }
+
+  /**
+   * Reads one script's output until nobody has it open, which a process that escaped may put off
+   * for ever.
+   */
+  private final class Output implements Runnable {
+    private Consumer<String> log;
+
+    Output(Consumer<String> log) {
+      this.log = log;
+    }
+
+    @Override
+    public void run() {
+      char[] buffer = new char[4096];
+      try (Reader reader = new FileReader(fifo, UTF_8)) {
+        for (int count = reader.read(buffer); count >= 0; count = reader.read(buffer)) {
+          pass(new String(buffer, 0, count));
+        }
+      } catch (IOException e) {
+        pass("[belfry] cannot read the output: " + e.getMessage());
+      }
+    }
+
+    private synchronized void pass(String text) {
+      log.accept(text);
+    }
+
+    synchronized void detach() {
+      log = text -> {};
+    }
+  }
+}
