@@ -3,11 +3,12 @@ package dev.belfry.benchmarks;
 import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
 import dev.belfry.events.SlaMissed;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.harness.Webhook;
-import dev.belfry.model.text.Times;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
@@ -18,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
+import org.apache.kafka.clients.producer.Producer;
 
 /** How soon, and how many at once, Belfry tells people. */
 record AlertWork(Installation belfry, Figures.Column figures) {
@@ -58,7 +60,7 @@ record AlertWork(Installation belfry, Figures.Column figures) {
                           .toMillis())
               .toArray(),
           50);
-      misses(client);
+      misses();
     }
   }
 
@@ -72,24 +74,22 @@ record AlertWork(Installation belfry, Figures.Column figures) {
   }
 
   /**
-   * Runs that no worker will take are started over 20 s, so all are armed before the first is due.
+   * Runs that no worker will take are started over about 45 s, and all are armed before the first
+   * is due.
    */
-  private void misses(CommandClient client) {
+  private void misses() {
     Map<String, String> dags =
         BulkWork.documents(
-            "armed", 0, ARMED / 10, "sla: 40s\ntasks: {a: {noop: true, queue: nobody}}");
+            "armed", 0, ARMED / 10, "sla: 1m\ntasks: {a: {noop: true, queue: nobody}}");
     belfry.publish(dags);
     List<String> names = List.copyOf(dags.keySet());
     DoubleStream.Builder delays = DoubleStream.builder();
-    try (var watcher = new Watcher<>(belfry.cluster(), Topic.SLA_EVENTS, SlaMissed.class)) {
-      Instant start = Instant.now();
-      for (int batch = 0; batch < 200; batch++) {
-        BelfryContender.trigger(client, names.subList(batch % 20 * 50, batch % 20 * 50 + 50), 1);
-        Threads.pause(
-            Duration.between(
-                    Instant.now(),
-                    Times.later(Instant.now().plusMillis(1), start.plusMillis(100L * batch)))
-                .abs());
+    try (var watcher = new Watcher<>(belfry.cluster(), Topic.SLA_EVENTS, SlaMissed.class);
+        Producer<String, byte[]> producer = belfry.cluster().producer()) {
+      for (int run = 0; run < ARMED; run++) {
+        Command trigger = CommandClient.command(CommandKind.TRIGGER, names.get(run % names.size()));
+        var unused = producer.send(belfry.cluster().record(trigger.getDagId(), trigger));
+        Threads.pause(Duration.ofMillis(4));
       }
       watcher.await(
           ARMED,

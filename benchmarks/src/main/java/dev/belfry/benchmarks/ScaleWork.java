@@ -91,7 +91,7 @@ record ScaleWork(Installation belfry, Figures.Column figures) {
           });
       figures.put("a backfill of 100,000 slots, s", (System.nanoTime() - start) / 1e9);
     }
-    figures.put("live heap after it, against before", liveHeap(up) / before);
+    figures.put("growth of the live heap over it, MiB", (liveHeap(up) - before) / (1 << 20));
     figures.putPercentiles(
         "slot due to run created, for its neighbour", delays.build().toArray(), 50, 99);
   }
