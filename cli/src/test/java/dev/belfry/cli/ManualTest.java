@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -80,6 +81,10 @@ class ManualTest {
     }
   }
 
+  private static String anchorOf(String heading) {
+    return heading.replaceAll("[^\\w -]", "").strip().replace(' ', '-').toLowerCase(Locale.ROOT);
+  }
+
   @ParameterizedTest
   @MethodSource("pages")
   void itsLinksLeadSomewhere(Path page) throws IOException {
@@ -91,8 +96,11 @@ class ManualTest {
       Path target = page.resolveSibling(link.group(1));
       assertThat(target).exists();
       if (link.group(2) != null) {
-        assertThat(Files.readString(target))
-            .containsPattern("(?im)^#+ " + link.group(2).replace("-", ".") + "$");
+        assertThat(
+                Files.readAllLines(target).stream()
+                    .filter(line -> line.startsWith("#"))
+                    .map(ManualTest::anchorOf))
+            .contains(link.group(2));
       }
     }
   }

@@ -53,9 +53,7 @@ final class Fleet {
    */
   record Fault(Kind kind, Harm harm, String process, String worker, Instant from, Instant to) {}
 
-  /**
-   * What docs/deployment.md asks of brokers for a quick failover, and a quicker one of their own.
-   */
+  /** What docs/deployment.md asks of brokers for a quick failover. */
   private static final Map<String, String> BROKER_SETTINGS =
       Map.of(
           "transaction.abort.timed.out.transaction.cleanup.interval.ms",
