@@ -15,6 +15,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -25,6 +26,9 @@ import org.apache.commons.csv.CSVRecord;
  * Finds the column of dates in a CSV file, whatever its separator, titles and spelling of dates.
  */
 final class CsvDates {
+  /** Spreadsheets count days from 1900 or from 1904, so these name no certain date. */
+  private static final Pattern SERIAL_NUMBER = Pattern.compile("\\b[45]\\d{4}\\b");
+
   private record Row(long line, List<String> cells) {
     String cell(int column) {
       return column < cells.size() ? Times.withoutTime(cells.get(column)) : "";
@@ -46,7 +50,9 @@ final class CsvDates {
                 () ->
                     new InvalidValue(
                         "it has no column of dates",
-                        "write dates like 2026-12-25, in a CSV or iCalendar file"));
+                        SERIAL_NUMBER.matcher(text).find()
+                            ? "numbers such as 46381 are a spreadsheet's own; format the column as dates, and save it again"
+                            : "write dates like 2026-12-25, in a CSV or iCalendar file"));
     Column fullest = columns.get(0);
     NavigableSet<LocalDate> dates = datesOf(fullest);
     for (Column other : columns.subList(1, columns.size())) {

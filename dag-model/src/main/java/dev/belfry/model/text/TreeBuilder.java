@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -19,6 +20,12 @@ final class TreeBuilder {
   static final String QUOTE_STAR =
       "put a value that starts with * in quotes, as in \"*/5 * * * *\"";
   static final String QUOTE_BRACES = "put a value with {{ }} in quotes, as in \"{{ ds }}\"";
+
+  static final String USE_PLAIN_SPACES =
+      "replace the no-break spaces (U+00A0), which come with text copied from a web page, by plain ones";
+
+  /** Text that starts so has a no-break space in its indentation, or after its key or dash. */
+  static final Pattern NO_BREAK_SPACE = Pattern.compile(" *+(- ++)?([\\w.-]++:|-)?\u00a0");
 
   /** Ends the reading of the text. */
   static final class Refusal extends RuntimeException {
@@ -74,6 +81,9 @@ final class TreeBuilder {
                 scalar.getValue(),
                 at);
         checkTag(scalar, node);
+        if (scalar.isPlain() && NO_BREAK_SPACE.matcher(node.text).lookingAt()) {
+          throw new Refusal(at, "YAML does not read a no-break space as a space", USE_PLAIN_SPACES);
+        }
         finish(new Open(node, anchorOf(scalar)), event);
       }
       case SequenceStart ->

@@ -126,6 +126,11 @@ public final class YamlText {
 
   private Problem syntaxProblem(MarkedYamlEngineException error) {
     Mark mark = error.getProblemMark().or(error::getContextMark).orElseThrow();
+    // The parser may notice a missing space only on the next line.
+    List<String> lines =
+        whole.lines().limit(mark.getLine() + 1L).skip(Math.max(0, mark.getLine() - 1)).toList();
+    boolean hasNoBreakSpace =
+        lines.stream().anyMatch(text -> TreeBuilder.NO_BREAK_SPACE.matcher(text).lookingAt());
     String line = whole.lines().skip(mark.getLine()).findFirst().orElse("");
     String context =
         error.getContext() == null || error.getContext().isEmpty() ? "" : error.getContext() + ", ";
@@ -133,13 +138,16 @@ public final class YamlText {
         mark.getLine() + 1,
         mark.getColumn() + 1,
         "this is not valid YAML: " + context + error.getProblem(),
-        hintFor(line, error.getProblem()),
+        hasNoBreakSpace ? TreeBuilder.USE_PLAIN_SPACES : hintFor(line, error.getProblem()),
         false);
   }
 
   private static @Nullable String hintFor(String line, String problem) {
     if (Pattern.compile("(:|-|\\[|,) +\\*[ /]").matcher(line).find()) {
       return TreeBuilder.QUOTE_STAR;
+    }
+    if (line.startsWith("```")) {
+      return "remove the lines of ```, which belong to Markdown";
     }
     if (line.contains("{{")) {
       return TreeBuilder.QUOTE_BRACES;

@@ -82,6 +82,7 @@ class CalendarFileTest {
       date,name~2026-01-01,a~to be fixed,b => line 3 has 'to be fixed'
       from,to~2026-01-01,2026-01-03~2026-05-01,2026-05-02 => columns 1 and 2 both hold dates
       name~Christmas => no column of dates
+      date,name~46381,Christmas => format the column as dates
       BEGIN:VCALENDAR~BEGIN:VEVENT~DTSTART:20260101 => cut off
       """)
   void whatCouldLoseOrInventADateIsRefused(String text, String reason) {

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DagReaderTest {
   private static final String CLEAN =
@@ -107,6 +108,33 @@ class DagReaderTest {
         .asString()
         .startsWith("line 3")
         .contains(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "dag_id:_d\ntasks: {a: {noop: true}}",
+        "dag_id: d\ntasks:\n__a: {noop: true}",
+        "dag_id: d\ntasks:\n  a:\n    shell:_ls",
+        "tags:\n  -_x",
+        "dag_id: d\nsla:_5m\n"
+      })
+  void aNoBreakSpaceInPlaceOfASpaceIsNamed(String document) {
+    assertThat(problems(document.replaceAll("(?<!dag)_", "\u00a0")))
+        .singleElement()
+        .asString()
+        .contains("no-break spaces");
+  }
+
+  @Test
+  void aNoBreakSpaceInAValueIsText() {
+    assertThat(problems("dag_id: d\ndescription: 5\u00a0km\ntasks: {a: {shell: 'a:\u00a0b'}}"))
+        .isEmpty();
+  }
+
+  @Test
+  void aMarkdownFenceIsNamed() {
+    assertThat(problems("```yaml\ndag_id: d\n```")).singleElement().asString().contains("Markdown");
   }
 
   @Test
