@@ -6,7 +6,9 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +35,11 @@ public record ScheduleSpec(Base base, Timing timing, Days days, List<Interim> in
 
   public record Cron(List<String> expressions) implements Base {}
 
-  public record Every(Duration interval, Instant anchor) implements Base {}
+  public record Every(Duration interval, OffsetDateTime anchor) implements Base {}
 
   public record At(List<Instant> times) implements Base {}
 
-  public record Rrule(String rule, Instant start) implements Base {}
+  public record Rrule(String rule, LocalDateTime start) implements Base {}
 
   public record BusinessDay(List<Integer> numbers, List<LocalTime> times) implements Base {}
 

@@ -18,6 +18,7 @@ import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A DAG's edges, with each task known by its place in the document. A teardown counts as downstream
@@ -32,6 +33,7 @@ public final class TaskGraph {
   private final int[][] upstream;
   private final int[][] downstream;
   private final Map<Integer, Bracket> brackets = new ConcurrentHashMap<>();
+  private volatile @Nullable List<Bracket> allBrackets;
 
   /** Edges to tasks that do not exist are left out. */
   public TaskGraph(List<Task> tasks) {
@@ -101,6 +103,15 @@ public final class TaskGraph {
           int setup = indexOf(requireNonNull(task(teardown).order().teardownOf()));
           return new Bracket(setup, teardown, descendants(only(setup), ancestors(teardown)::get));
         });
+  }
+
+  public List<Bracket> brackets() {
+    List<Bracket> all = allBrackets;
+    if (all == null) {
+      all = IntStream.range(0, size()).filter(this::isTeardown).mapToObj(this::bracketOf).toList();
+      allBrackets = all;
+    }
+    return all;
   }
 
   /** The brackets that this task opens. */

@@ -156,7 +156,7 @@ final class ICalendarDates {
   }
 
   private Stream<LocalDateTime> repeats(String text, LocalDateTime start) {
-    var rule = new RecurrenceRule(text, start.atZone(zone));
+    var rule = new RecurrenceRule(text, start, zone);
     return Stream.iterate(
             rule.next(start),
             next -> next.isPresent() && next.get().getYear() <= LAST_YEAR,

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -232,7 +233,9 @@ public final class DagReader {
   }
 
   private Dag.Scheduling scheduling(boolean cumulative) {
-    Instant start = root.get("start_date").as(text -> Times.parse(text, zone)).orElse(null);
+    OffsetDateTime startOnClock =
+        root.get("start_date").as(text -> Times.parseOnClock(text, zone)).orElse(null);
+    Instant start = startOnClock == null ? null : startOnClock.toInstant();
     Instant end = root.get("end_date").as(text -> Times.parseEnd(text, zone)).orElse(null);
     Field schedule = root.get("schedule");
     Field after = schedule.get("after");
@@ -242,7 +245,7 @@ public final class DagReader {
     boolean hasTimetable = schedule.isSet() && !schedule.is("none") && !after.isWritten();
     return new Dag.Scheduling(
         zone,
-        hasTimetable ? new ScheduleReader(zone, start, days).read(schedule) : null,
+        hasTimetable ? new ScheduleReader(zone, startOnClock, days).read(schedule) : null,
         after.each(Scalars::id).stream().distinct().toList(),
         start,
         end,

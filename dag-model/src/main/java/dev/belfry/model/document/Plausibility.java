@@ -97,7 +97,9 @@ record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
               .isPresent()) {
         field.warn("it has no slot left", null);
       } else {
-        field.error("it can never fire", "check start_date, end_date, holidays and interims");
+        field.error(
+            "it can never fire",
+            "check that its days exist, and that start_date, end_date, holidays and interims leave some");
       }
     } catch (TimetableFault e) {
       field.error(BelfryException.describe(e), null);

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,11 +56,11 @@ final class ScheduleReader {
   private static final int MOST_BUSINESS_DAYS = 31;
 
   private final ZoneId zone;
-  private final @Nullable Instant startDate;
+  private final @Nullable OffsetDateTime startDate;
   private final DaysReader days;
   private int parts;
 
-  ScheduleReader(ZoneId zone, @Nullable Instant startDate, DaysReader days) {
+  ScheduleReader(ZoneId zone, @Nullable OffsetDateTime startDate, DaysReader days) {
     this.zone = zone;
     this.startDate = startDate;
     this.days = days;
@@ -115,14 +116,12 @@ final class ScheduleReader {
       case "cron" -> cron(base);
       case "every" ->
           new ScheduleSpec.Every(
-              base.as(ScheduleReader::interval).orElse(Duration.ofDays(1)),
-              requireNonNullElse(startDate, LocalDate.EPOCH.atStartOfDay(zone).toInstant()));
+              base.as(ScheduleReader::interval).orElse(Duration.ofDays(1)), origin());
       case "at" ->
           new ScheduleSpec.At(
               base.each(text -> Times.parse(text, zone)).stream().sorted().distinct().toList());
       case "rrule" ->
-          new ScheduleSpec.Rrule(
-              base.as(this::rule).orElse(""), requireNonNullElse(startDate, Instant.EPOCH));
+          new ScheduleSpec.Rrule(base.as(this::rule).orElse(""), origin().toLocalDateTime());
       case "business_day" ->
           new ScheduleSpec.BusinessDay(
               base.each(ScheduleReader::businessDay).stream().distinct().toList(),
@@ -134,6 +133,10 @@ final class ScheduleReader {
           new ScheduleSpec.FromPlugin(
               base.as(Scalars::id).orElse(""), schedule.get("config").plainMapping());
     };
+  }
+
+  private OffsetDateTime origin() {
+    return requireNonNullElse(startDate, LocalDate.EPOCH.atStartOfDay(zone).toOffsetDateTime());
   }
 
   private ScheduleSpec.Cron cron(Field list) {
@@ -168,7 +171,9 @@ final class ScheduleReader {
     if (startDate == null) {
       throw new InvalidValue("it needs the DAG's start_date, as its DTSTART");
     }
-    if (new RecurrenceRule(text, startDate.atZone(zone)).next(LocalDateTime.MIN).isEmpty()) {
+    if (new RecurrenceRule(text, startDate.toLocalDateTime(), zone)
+        .next(LocalDateTime.MIN)
+        .isEmpty()) {
       throw new InvalidValue("'" + text + "' can never fire");
     }
     return text.strip();

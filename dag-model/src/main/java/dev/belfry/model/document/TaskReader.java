@@ -194,7 +194,9 @@ final class TaskReader {
           .error(
               task.get("upstream").place(),
               "the tasks form a cycle: " + String.join(" -> ", cycle),
-              "remove one of these upstream edges");
+              cycle.stream().anyMatch(id -> graph.isTeardown(graph.indexOf(id)))
+                  ? "check upstream, and that teardown_of is on the task that cleans up and names the one that sets up"
+                  : "remove one of these upstream edges");
       return;
     }
     if (outputUses.stream().allMatch(List::isEmpty)) {

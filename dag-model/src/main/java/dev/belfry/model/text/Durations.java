@@ -47,6 +47,11 @@ public final class Durations {
       throw new InvalidValue(
           "'" + text + "' has no unit", "write " + lower + "s, " + lower + "m or " + lower + "h");
     }
+    if (text.strip().matches("[-+]?[0-9.]+ *M")) {
+      throw new InvalidValue(
+          "'" + text + "' could mean minutes or months",
+          "write " + lower + " for minutes; months have no fixed length");
+    }
     if (unsigned.matches("p[^t]*[ym].*")) {
       throw new InvalidValue(
           "months and years have no fixed length", "write it in days, as in 30d");

@@ -6,9 +6,12 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,6 +48,19 @@ public final class Times {
     } catch (DateTimeException e) {
       throw new InvalidValue("'" + text + "' has no valid offset");
     }
+  }
+
+  /**
+   * The same instant, but showing the zone's clock as it was written, even if that time is in a
+   * gap.
+   */
+  public static OffsetDateTime parseOnClock(String text, ZoneId zone) {
+    Matcher match = WITH_TIME.matcher(text.strip());
+    if (match.matches() && match.group("offset") != null) {
+      return parse(text, zone).atZone(zone).toOffsetDateTime();
+    }
+    LocalDateTime clock = LocalDateTime.ofInstant(parse(text, ZoneOffset.UTC), ZoneOffset.UTC);
+    return clock.atOffset(zone.getRules().getOffset(clock));
   }
 
   /** As the upper end of a range, a bare date means the whole of that day. */
@@ -101,7 +117,10 @@ public final class Times {
                         .filter(id -> id.substring(id.lastIndexOf('/') + 1).equalsIgnoreCase(name))
                         .findFirst()
                         .map(id -> "did you mean '" + id + "'?")
-                        .or(() -> Spelling.hint(name, known))
+                        // An abbreviation's nearest spelling is another zone altogether.
+                        .or(
+                            () ->
+                                name.length() <= 4 ? Optional.empty() : Spelling.hint(name, known))
                         .orElse("use an IANA name, such as Europe/Berlin")));
   }
 

@@ -8,6 +8,7 @@ import dev.belfry.plugin.Slot;
 import dev.belfry.plugin.Timetable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
@@ -73,9 +74,11 @@ record Part(Timetable slots, Timetable base, ScheduleSpec.Timing timing) impleme
       return timing.untilNext() ? Optional.of(slot.next().orElse(slot.time())) : Optional.empty();
     }
     ZonedDateTime time = slot.time();
-    return Optional.of(
-        Durations.isWholeDays(period)
-            ? time.toLocalDateTime().plusDays(period.toDays()).atZone(time.getZone())
-            : time.plus(period));
+    if (!Durations.isWholeDays(period)) {
+      return Optional.of(time.plus(period));
+    }
+    LocalDateTime opens =
+        base instanceof WallClock clock ? clock.intendedTime(time) : time.toLocalDateTime();
+    return Optional.of(opens.plusDays(period.toDays()).atZone(time.getZone()));
   }
 }

@@ -56,13 +56,13 @@ final class Parts {
           .toList();
     }
     if (base instanceof ScheduleSpec.Every every) {
-      return List.of(SimpleTimetables.every(every.interval(), every.anchor().atZone(zone)));
+      return List.of(SimpleTimetables.every(every.interval(), every.anchor()));
     }
     if (base instanceof ScheduleSpec.At at) {
       return List.of(SimpleTimetables.at(at.times()));
     }
     if (base instanceof ScheduleSpec.Rrule rule) {
-      return List.of(new WallClock(new RecurrenceRule(rule.rule(), rule.start().atZone(zone))));
+      return List.of(new WallClock(new RecurrenceRule(rule.rule(), rule.start(), zone)));
     }
     if (base instanceof ScheduleSpec.BusinessDay days) {
       return List.of(

@@ -6,7 +6,6 @@ import dev.belfry.model.text.Times;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -58,11 +57,11 @@ public final class RecurrenceRule implements LocalTimes {
   private final LocalDateTime firstPeriod;
   private final LocalDateTime last;
 
-  public RecurrenceRule(String text, ZonedDateTime dtstart) {
+  public RecurrenceRule(String text, LocalDateTime dtstart, ZoneId zone) {
     var rule = new RuleParts(text);
     unit = Spelling.choice(rule.text("FREQ").orElseThrow(), List.of(Frequency.values())).unit;
     interval = Scalars.number(rule.text("INTERVAL").orElse("1"), 1, 100_000);
-    start = dtstart.toLocalDateTime().truncatedTo(ChronoUnit.SECONDS);
+    start = dtstart.truncatedTo(ChronoUnit.SECONDS);
     days = new RuleDays(rule, unit, start.toLocalDate());
     hours = rule.numbers("BYHOUR", 0, 23);
     minutes = rule.numbers("BYMINUTE", 0, 59);
@@ -87,7 +86,7 @@ public final class RecurrenceRule implements LocalTimes {
         };
     last =
         rule.text("UNTIL")
-            .map(until -> until(until, dtstart.getZone()))
+            .map(until -> until(until, zone))
             .or(() -> rule.text("COUNT").map(count -> nth(Scalars.number(count, 1, MOST_COUNT))))
             .orElse(LocalDateTime.MAX);
   }

@@ -8,8 +8,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.YearMonth;
-import java.time.ZonedDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -21,7 +21,7 @@ final class SimpleTimetables {
   private SimpleTimetables() {}
 
   /** Counts from the anchor in both directions. Whole days keep the wall-clock time. */
-  static Timetable every(Duration interval, ZonedDateTime anchor) {
+  static Timetable every(Duration interval, OffsetDateTime anchor) {
     if (Durations.isWholeDays(interval)) {
       LocalDateTime local = anchor.toLocalDateTime();
       return new WallClock(
@@ -29,8 +29,9 @@ final class SimpleTimetables {
     }
     return after ->
         Optional.of(
-            anchor.plus(
-                untilNext(Duration.between(anchor.toInstant(), after.toInstant()), interval)));
+            anchor
+                .plus(untilNext(Duration.between(anchor.toInstant(), after.toInstant()), interval))
+                .atZoneSameInstant(after.getZone()));
   }
 
   private static Duration untilNext(Duration elapsed, Duration interval) {

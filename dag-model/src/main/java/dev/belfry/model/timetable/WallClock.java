@@ -37,6 +37,17 @@ record WallClock(LocalTimes times) implements Timetable {
     return Optional.ofNullable(fromGap);
   }
 
+  /** The time that a slot stands for, which is earlier than its own if it moved out of a gap. */
+  LocalDateTime intendedTime(ZonedDateTime slot) {
+    LocalDateTime own = slot.toLocalDateTime();
+    LocalDateTime inGap = searchStart(slot, slot.getZone().getRules());
+    return !inGap.equals(own) && has(inGap) && !has(own) ? inGap : own;
+  }
+
+  private boolean has(LocalDateTime time) {
+    return times.next(LocalTimes.justBefore(time)).equals(Optional.of(time));
+  }
+
   /** Just after a gap, times inside it are still to come. */
   private static LocalDateTime searchStart(ZonedDateTime after, ZoneRules rules) {
     ZoneOffsetTransition last = rules.previousTransition(after.toInstant().plusNanos(1));

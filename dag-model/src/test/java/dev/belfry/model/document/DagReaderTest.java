@@ -78,6 +78,9 @@ class DagReaderTest {
       schedule: 0 0 30 2 * => can never fire
       schedule: 0 0 0 * * * => for seconds, write {every: 10s}
       schedule: 5m => write {every: 5m}
+      schedule: {every: 1M} => could mean minutes or months
+      schedule: {business_day: 25} => check that its days exist
+      timezone: EST => use an IANA name
       schedule_interval: x => use schedule
       schedule: {cron: 0 6 1 * *, holidays: {country: DE}} => set on_holiday
       schedule: {cron: 0 6 25 12 *, holidays: {country: DE}, on_holiday: skip} => it can never fire
@@ -130,6 +133,16 @@ class DagReaderTest {
   void aNoBreakSpaceInAValueIsText() {
     assertThat(problems("dag_id: d\ndescription: 5\u00a0km\ntasks: {a: {shell: 'a:\u00a0b'}}"))
         .isEmpty();
+  }
+
+  @Test
+  void aCycleThroughATeardownNamesThatKey() {
+    assertThat(
+            problems(
+                "{dag_id: d, tasks: {up: {noop: true, teardown_of: down}, down: {noop: true, upstream: up}}}"))
+        .singleElement()
+        .asString()
+        .contains("teardown_of is on the task that cleans up");
   }
 
   @Test

@@ -28,6 +28,9 @@ class ScheduleTest {
       schedule: '30 2 * * *', timezone: Europe/Berlin | 2026-10-24T12:00:00Z | 2026-10-25T00:30Z 2026-10-26T01:30Z
       schedule: '30 * * * *', timezone: Europe/Berlin | 2026-10-25T00:00:00Z | 2026-10-25T00:30Z 2026-10-25T01:30Z 2026-10-25T02:30Z
       schedule: {every: 1d}, start_date: 2026-06-01 09:00, timezone: Europe/Berlin | 2026-03-28T00:00:00Z | 2026-03-28T08:00Z 2026-03-29T07:00Z
+      schedule: {every: 1d}, start_date: 2026-03-29 02:30, timezone: Europe/Berlin | 2026-03-29T00:00:00Z | 2026-03-29T01:30Z 2026-03-30T00:30Z
+      schedule: {every: 90m}, start_date: 2026-03-29 02:30, timezone: Europe/Berlin | 2026-03-29T00:00:00Z | 2026-03-29T01:30Z 2026-03-29T03:00Z
+      schedule: {rrule: FREQ=DAILY}, start_date: 2026-09-06, timezone: America/Santiago | 2026-01-01T00:00:00Z | 2026-09-06T04:00Z 2026-09-07T03:00Z
       schedule: {every: 36h}, timezone: Asia/Tokyo | 1970-01-01T00:00:00Z | 1970-01-02T03:00Z 1970-01-03T15:00Z
       schedule: {rrule: 'FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1;COUNT=2'}, start_date: 2026-01-01 18:00 | 2020-01-01T00:00:00Z | 2026-01-30T18:00Z 2026-02-27T18:00Z -
       schedule: {rrule: 'FREQ=MINUTELY;INTERVAL=7;BYHOUR=23;BYMONTH=2;BYMONTHDAY=29'}, start_date: 2016-01-01 | 2026-01-01T00:00:00Z | 2028-02-29T23:00Z 2028-02-29T23:07Z
@@ -53,6 +56,16 @@ class ScheduleTest {
                 .map(
                     slot -> slot.map(time -> time.atOffset(ZoneOffset.UTC).toString()).orElse("-")))
         .containsExactlyElementsOf(wanted);
+  }
+
+  @Test
+  void aPeriodThatOpensInAGapEndsWhereTheNextOneOpens() {
+    Schedule schedule =
+        Documents.schedule("schedule: {cron: '30 2 * * *', period: 1d}, timezone: Europe/Berlin");
+    Instant moved = Instant.parse("2026-03-29T01:30:00Z");
+
+    assertThat(schedule.runAfter(schedule.previous(moved).orElseThrow())).isEqualTo(moved);
+    assertThat(schedule.runAfter(moved)).isEqualTo(schedule.next(moved).orElseThrow());
   }
 
   @Test

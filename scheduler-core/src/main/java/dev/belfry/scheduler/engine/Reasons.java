@@ -14,7 +14,6 @@ import dev.belfry.state.Condition;
 import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerKind;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -154,12 +153,12 @@ record Reasons(Step step) {
       }
     }
     String upstream =
-        Arrays.stream(task.run().graph().upstream(task.index()))
-            .mapToObj(task.run()::task)
-            .filter(above -> !above.hasEnded())
-            .limit(MOST_NAMED_UPSTREAM)
-            .map(TaskRun::id)
-            .collect(joining(", "));
+        new Upstream(task)
+            .awaited().stream()
+                .mapToObj(task.run()::task)
+                .limit(MOST_NAMED_UPSTREAM)
+                .map(TaskRun::id)
+                .collect(joining(", "));
     if (waits.isEmpty()) {
       waits.add(
           passing(

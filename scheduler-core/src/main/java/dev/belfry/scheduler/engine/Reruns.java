@@ -90,12 +90,11 @@ final class Reruns {
 
   /** Adds the setup and the teardown around each task, until there is none to add. */
   static BitSet withBrackets(Run run, BitSet tasks) {
-    List<TaskGraph.Bracket> brackets =
-        run.version().teardowns.stream().mapToObj(run.graph()::bracketOf).toList();
+
     int before = -1;
     while (before < tasks.cardinality()) {
       before = tasks.cardinality();
-      for (TaskGraph.Bracket bracket : brackets) {
+      for (TaskGraph.Bracket bracket : run.graph().brackets()) {
         if (bracket.between().intersects(tasks) || tasks.get(bracket.setup())) {
           tasks.set(bracket.setup());
           tasks.set(bracket.teardown());

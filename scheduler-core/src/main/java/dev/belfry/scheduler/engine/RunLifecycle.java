@@ -146,6 +146,11 @@ final class RunLifecycle {
     if (!mayEnd || !run.unfinished().isEmpty()) {
       return;
     }
+    if (run.row.getVerdict() == RunState.SUCCESS && !run.unsuccessful().isEmpty()) {
+      // A teardown failed after the mark, so something may still be running.
+      run.row.setVerdict(null);
+      run.row.setVerdictCause(null);
+    }
     RunState outcome =
         requireNonNullElse(
             run.row.getVerdict(),

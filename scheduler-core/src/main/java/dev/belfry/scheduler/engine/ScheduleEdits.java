@@ -7,6 +7,7 @@ import dev.belfry.events.SkipCause;
 import dev.belfry.model.Dag;
 import dev.belfry.model.text.Times;
 import dev.belfry.model.timetable.Schedule;
+import dev.belfry.model.timetable.TimetableFault;
 import dev.belfry.state.Exclusion;
 import dev.belfry.state.SlotCursor;
 import dev.belfry.state.Tally;
@@ -102,11 +103,17 @@ record ScheduleEdits(Step step) {
                   old.number, cursor.getAfter(), cursor.getAfter(), tally.getCause(), tally));
       cursor.setTally(null);
     }
-    if (version.hasTimetable() && sameDates) {
+    boolean takesOver =
+        version.hasTimetable()
+            && step.slots
+                .slotAfter(step.slots.lowerBound(version))
+                .filter(slot -> !slot.isAfter(step.now))
+                .isPresent();
+    if (takesOver && sameDates) {
       return;
     }
-    Instant newest = old.newestSlotDueBy(step.now).orElse(cursor.getAfter());
-    if (!version.hasTimetable()) {
+    Instant newest = newestWaiting(old);
+    if (!takesOver) {
       step.skips.exclude(old, cursor.getAfter(), newest, cause);
       return;
     }
@@ -119,6 +126,16 @@ record ScheduleEdits(Step step) {
         Times.later(cursor.getAfter(), Times.earlier(newest, version.endDate())),
         newest,
         cause);
+  }
+
+  /** A plugin that can no longer name its slots must not keep its replacement out. */
+  private Instant newestWaiting(Version old) {
+    Instant none = step.dag.getSlots().getAfter();
+    try {
+      return old.newestSlotDueBy(step.now).orElse(none);
+    } catch (TimetableFault e) {
+      return none;
+    }
   }
 
   private static boolean sameSlots(Dag.Scheduling one, Dag.Scheduling other) {

@@ -3,12 +3,9 @@ package dev.belfry.scheduler.engine;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.model.TaskGraph;
-import dev.belfry.model.TriggerRule;
 import dev.belfry.state.TimerKind;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Decides which of a run's tasks go next: by trigger rule, by order between runs, and within the
@@ -64,7 +61,7 @@ final class TaskFlow {
       return;
     }
     List.of(TaskSet.READY, TaskSet.HELD_BY_PAST, TaskSet.GATED).forEach(task::removeFrom);
-    switch (decide(task)) {
+    switch (new Upstream(task).decide()) {
       case WAIT -> {}
       case SKIP -> step.tasks.conclude(task, TaskState.SKIPPED);
       case UPSTREAM_FAILED -> step.tasks.conclude(task, TaskState.UPSTREAM_FAILED);
@@ -76,30 +73,6 @@ final class TaskFlow {
         }
       }
     }
-  }
-
-  private static TriggerRule.Decision decide(TaskRun task) {
-    Run run = task.run();
-    BitSet succeeded = run.set(TaskSet.SUCCEEDED);
-    BitSet skipped = run.set(TaskSet.SKIPPED);
-    BitSet failed = run.set(TaskSet.FAILED);
-    BitSet upstreamFailed = run.set(TaskSet.UPSTREAM_FAILED);
-    Set<TriggerRule.Ending> seen = EnumSet.noneOf(TriggerRule.Ending.class);
-    int unfinished = 0;
-    for (int above : run.graph().upstream(task.index())) {
-      if (succeeded.get(above)) {
-        seen.add(TriggerRule.Ending.SUCCESS);
-      } else if (skipped.get(above)) {
-        seen.add(TriggerRule.Ending.SKIPPED);
-      } else if (failed.get(above)) {
-        seen.add(TriggerRule.Ending.FAILED);
-      } else if (upstreamFailed.get(above)) {
-        seen.add(TriggerRule.Ending.UPSTREAM_FAILED);
-      } else {
-        unfinished++;
-      }
-    }
-    return task.spec().rule().decide(seen, unfinished);
   }
 
   /**

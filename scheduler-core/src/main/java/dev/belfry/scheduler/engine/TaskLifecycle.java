@@ -16,7 +16,6 @@ import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerKind;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -171,7 +170,7 @@ final class TaskLifecycle {
   private void reviewDependants(TaskRun task) {
     Run run = task.run();
     BitSet unreviewed = run.set(TaskSet.UNREVIEWED);
-    Arrays.stream(run.graph().downstream(task.index())).forEach(unreviewed::set);
+    new Upstream(task).addDependantsTo(unreviewed);
     unreviewed.or(run.set(TaskSet.GATED));
     step.previousRuns.taskChanged(task);
     step.watchers.taskChanged(task);

@@ -1,6 +1,7 @@
 package dev.belfry.scheduler.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.belfry.commands.Command;
 import dev.belfry.events.RunType;
@@ -37,12 +38,20 @@ record Triggers(Step step) {
             ? step.now
             : Times.parse(command.getLogicalDate(), version.scheduling().zone());
     String runId =
-        command.getRunId() == null
-            ? step.lifecycle.freeId(RunType.MANUAL, logicalDate)
-            : command.getRunId();
+        requireNonNullElseGet(
+            command.getRunId(),
+            () ->
+                command.getLogicalDate() == null
+                    ? step.lifecycle.freeId(RunType.MANUAL, logicalDate)
+                    : Runs.idOf(RunType.MANUAL, logicalDate));
     Optional<Run> existing = step.runs.withId(runId);
     if (existing.isPresent()) {
-      return Answer.unchanged(step.dagId + " already has the run " + runId).about(existing.get());
+      return Answer.unchanged(
+              step.dagId
+                  + " already has the run "
+                  + runId
+                  + (command.getRunId() == null ? "; for another, give it a run id" : ""))
+          .about(existing.get());
     }
     if (!RUN_ID.matcher(runId).matches() || Runs.isSlotRunId(runId)) {
       throw new InvalidValue(

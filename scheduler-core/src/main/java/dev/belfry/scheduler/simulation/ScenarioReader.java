@@ -65,6 +65,7 @@ public final class ScenarioReader {
   private final Path file;
   private final DagReader.Surroundings surroundings;
   private final List<String> messages = new ArrayList<>();
+  private final KnownIds known = new KnownIds();
   private boolean hasInvalidDag;
   private int commands;
 
@@ -133,6 +134,8 @@ public final class ScenarioReader {
       steps.addAll(step(step, at));
     }
     steps.sort(comparing(Scenario.Step::at));
+    root.get("tasks").items().forEach(known::check);
+    root.get("expect").items().forEach(expectation -> known.check(expectation.get("where")));
     return new Scenario(
         from,
         until,
@@ -160,6 +163,7 @@ public final class ScenarioReader {
         hasInvalidDag |= document.dag() == null;
       }
       if (document.dagId() != null) {
+        known.add(document.dagId(), document.dag());
         steps.add(
             new Scenario.Send(at, document.dagId(), new Publication(document.text(), null, null)));
       }

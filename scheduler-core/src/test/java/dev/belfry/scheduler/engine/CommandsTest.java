@@ -30,6 +30,23 @@ class CommandsTest {
   }
 
   @Test
+  void aTriggerForOneLogicalDateIsSafeToRepeat() {
+    holds(
+        DAY
+            + """
+        dags: {dag_id: d, tasks: {a: {~T}}}
+        steps:
+          - {at: 2026-03-02 01:00, trigger: {dag_id: d, logical_date: 2026-02-10}}
+          - {at: 2026-03-02 01:01, trigger: {dag_id: d, logical_date: 2026-02-10}}
+          - {at: 2026-03-02 01:02, trigger: d}
+          - {at: 2026-03-02 01:02, trigger: d}
+        expect:
+          - where: {type: DagRunStateChanged, state: queued}
+            are: [{logical_date: 2026-02-10}, {logical_date: 2026-03-02 01:02}, {logical_date: 2026-03-02 01:02}]
+        """);
+  }
+
+  @Test
   void aTriggerIsRefusedWithItsReason() {
     assertThat(
             Simulated.run(

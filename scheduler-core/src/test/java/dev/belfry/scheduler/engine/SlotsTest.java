@@ -161,6 +161,24 @@ class SlotsTest {
   }
 
   @Test
+  void waitingSlotsAreReportedIfTheNewScheduleHasNoneInTheirPlace() {
+    holds(
+        """
+        from: 2026-03-02 00:30
+        until: 2026-03-03 01:00
+        dags: {dag_id: d, schedule: "@hourly", catchup: true, tasks: {a: {~T}}}
+        steps:
+          - {at: 2026-03-02 01:30, pause: d}
+          - {at: 2026-03-02 04:30, publish: {dag_id: d, schedule: "@daily", catchup: true, tasks: {a: {~T}}}}
+          - {at: 2026-03-02 05:30, resume: d}
+        expect:
+          - {where: {type: IntervalsSkipped}, are: {first_skipped: 2026-03-02 02:00, skipped_count: 3, cause: paused}}
+          - where: {type: DagRunStateChanged, state: queued}
+            are: [{logical_date: 2026-03-02 01:00}, {logical_date: 2026-03-03 00:00}]
+        """);
+  }
+
+  @Test
   void movingTheStartDateBackRunsNothing() {
     holds(
         """

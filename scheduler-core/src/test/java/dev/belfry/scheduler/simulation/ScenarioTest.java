@@ -23,6 +23,16 @@ class ScenarioTest {
   }
 
   @Test
+  void anIdThatCanMatchNothingIsPointedOut() {
+    assertThat(
+            Simulated.parse(START + "tasks: {task_id: aa}\nexpect: {where: {dag_id: dd}, are: []}")
+                .messages())
+        .satisfiesExactly(
+            message -> assertThat(message).contains(":4:", "no task 'aa'"),
+            message -> assertThat(message).contains(":5:", "no DAG 'dd'"));
+  }
+
+  @Test
   void anInvalidInlineDagIsReportedAtItsLineInTheScenario() {
     ScenarioReader.Result result =
         Simulated.parse(
