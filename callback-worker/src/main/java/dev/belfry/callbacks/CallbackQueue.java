@@ -64,6 +64,7 @@ final class CallbackQueue implements RecordHandler {
     final String dagId;
     final Delivery delivery;
     final TopicPartition partition;
+    final int weight;
     final CompletableFuture<Void> reported = new CompletableFuture<>();
     final long since = System.nanoTime();
     volatile @Nullable Execution execution;
@@ -71,6 +72,7 @@ final class CallbackQueue implements RecordHandler {
     Work(ConsumerRecord<String, byte[]> record, Delivery delivery) {
       this.dagId = requireNonNullElse(record.key(), "");
       this.delivery = delivery;
+      this.weight = RecordHandler.weightOf(record);
       this.partition = new TopicPartition(record.topic(), record.partition());
     }
   }
@@ -138,7 +140,7 @@ final class CallbackQueue implements RecordHandler {
             work.delivery.getCallback().getAction(),
             action -> new Lane(new ArrayDeque<>(), new HashSet<>()));
     lane.waiting().add(work);
-    waiting++;
+    waiting += work.weight;
     startFrom(lane);
   }
 
@@ -148,7 +150,7 @@ final class CallbackQueue implements RecordHandler {
         && !lane.waiting().isEmpty()) {
       Work work = lane.waiting().remove();
       lane.running().add(work);
-      waiting--;
+      waiting -= work.weight;
       running++;
       threads.execute(() -> run(work, lane));
     }
@@ -240,7 +242,7 @@ final class CallbackQueue implements RecordHandler {
   private void handOverWaiting(Lane lane, Predicate<Work> which, Duration wait) {
     List<Work> leaving = lane.waiting().stream().filter(which).toList();
     lane.waiting().removeIf(which);
-    waiting -= leaving.size();
+    waiting -= leaving.stream().mapToInt(work -> work.weight).sum();
     leaving.forEach(work -> handOver(work, wait));
   }
 

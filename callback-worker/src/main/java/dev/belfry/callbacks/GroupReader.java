@@ -129,8 +129,12 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
         }
       }
     } finally {
-      handler.drain();
-      consumer.close(LEAVE);
+      // Leaving first lets others take the partitions while slow work here finishes.
+      try {
+        consumer.close(LEAVE);
+      } finally {
+        handler.drain();
+      }
     }
   }
 
@@ -144,7 +148,8 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
     }
     ConsumerRecords<String, byte[]> records =
         consumer.poll(full || !ready.isDone() ? POLL_WHILE_FULL : POLL);
-    records.forEach(record -> handler.accept(record, offsets.begin(record)));
+    records.forEach(
+        record -> offsets.begin(record).ifPresent(done -> handler.accept(record, done)));
     records.nextOffsets().forEach((partition, next) -> offsets.fetchedTo(partition, next.offset()));
   }
 
@@ -156,11 +161,10 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
           unplaced.stream().filter(partition -> committed.get(partition) == null).toList();
       Map<TopicPartition, Long> starts = forgotten.isEmpty() ? Map.of() : startsOf(forgotten);
       for (TopicPartition partition : unplaced) {
-        long start =
+        OffsetAndMetadata start =
             Optional.ofNullable(committed.get(partition))
-                .map(OffsetAndMetadata::offset)
-                .orElseGet(() -> requireNonNull(starts.get(partition)));
-        consumer.seek(partition, start);
+                .orElseGet(() -> new OffsetAndMetadata(requireNonNull(starts.get(partition))));
+        consumer.seek(partition, start.offset());
         offsets.start(partition, start);
       }
       unplaced.clear();

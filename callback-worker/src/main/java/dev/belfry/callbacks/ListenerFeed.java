@@ -1,6 +1,7 @@
 package dev.belfry.callbacks;
 
 import dev.belfry.events.CallbackFinished;
+import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.schemas.Cluster;
@@ -18,20 +19,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives a listener its events on one thread, in order. An event that fails holds back only its own
  * DAG's events of that topic.
  */
 final class ListenerFeed implements RecordHandler {
+  private static final Logger LOG = LoggerFactory.getLogger(ListenerFeed.class);
   private static final int MOST_BUFFERED = 10_000;
   private static final Duration CALL_PATIENCE = Duration.ofSeconds(30);
   private static final Duration IDLE = Duration.ofSeconds(5);
 
-  private record Item(Event event, TopicPartition partition, Runnable done) {
+  private record Item(Event event, TopicPartition partition, int weight, Runnable done) {
     List<Object> lane() {
       return List.of(partition, event.dagId());
     }
@@ -51,6 +57,15 @@ final class ListenerFeed implements RecordHandler {
   private final Map<List<Object>, Blocked> blocked = new HashMap<>();
   private final CompletableFuture<Void> ended;
   private @Nullable Item current;
+  private long currentSince;
+  private boolean warnedOfCurrent;
+
+  /**
+   * After a retry, other events go first for as long as it took, so that slow failures starve none.
+   */
+  private long freshFirstUntil = System.nanoTime();
+
+  private int buffered;
   private boolean currentReleased;
   private boolean closing;
 
@@ -69,12 +84,18 @@ final class ListenerFeed implements RecordHandler {
         .filter(listener::wants)
         .ifPresentOrElse(
             event ->
-                add(new Item(event, new TopicPartition(record.topic(), record.partition()), done)),
+                add(
+                    new Item(
+                        event,
+                        new TopicPartition(record.topic(), record.partition()),
+                        RecordHandler.weightOf(record),
+                        done)),
             done);
   }
 
   private synchronized void add(Item item) {
     fresh.add(item);
+    buffered += item.weight();
     notifyAll();
   }
 
@@ -82,7 +103,10 @@ final class ListenerFeed implements RecordHandler {
     try (Subscription.Receiver receiver = listener.receiver()) {
       for (Item item = next(); item != null; item = next()) {
         int attempt = failuresOf(item) + 1;
-        finished(item, attempt, receiver.receive(item.event(), attempt).orElse(null));
+        Optional<Subscription.Failure> failure = receiver.receive(item.event(), attempt);
+        // A plugin may leave the flag set, and nothing else interrupts this thread.
+        Thread.interrupted();
+        finished(item, attempt, failure.orElse(null));
       }
     }
   }
@@ -96,7 +120,9 @@ final class ListenerFeed implements RecordHandler {
               .orElse(null);
       Duration untilRetry =
           soonest == null ? IDLE : Duration.ofNanos(soonest.retryAt - System.nanoTime());
-      if (soonest != null && untilRetry.isNegative()) {
+      if (soonest != null
+          && untilRetry.isNegative()
+          && (fresh.isEmpty() || System.nanoTime() - freshFirstUntil > 0)) {
         current = soonest.items.getFirst();
       } else if (Threads.waitUntil(this, () -> closing || !fresh.isEmpty(), untilRetry)
           && !closing) {
@@ -110,6 +136,8 @@ final class ListenerFeed implements RecordHandler {
       }
     }
     currentReleased = false;
+    currentSince = System.nanoTime();
+    warnedOfCurrent = false;
     return current;
   }
 
@@ -124,6 +152,12 @@ final class ListenerFeed implements RecordHandler {
       item.done().run();
     } else {
       report(item, failure);
+    }
+    if (attempt > 1) {
+      freshFirstUntil = 2 * System.nanoTime() - currentSince;
+    }
+    if (retryIn == null && !currentReleased) {
+      buffered -= item.weight();
     }
     Blocked lane = blocked.get(item.lane());
     if (retryIn != null && !currentReleased) {
@@ -166,8 +200,20 @@ final class ListenerFeed implements RecordHandler {
 
   @Override
   public synchronized boolean isFull() {
-    return fresh.size() + blocked.values().stream().mapToInt(lane -> lane.items.size()).sum()
-        >= MOST_BUFFERED;
+    // Throws if the feed's thread has failed, which ends the worker where it would otherwise stall.
+    ended.getNow(null);
+    if (current != null
+        && !warnedOfCurrent
+        && System.nanoTime() - currentSince > CALL_PATIENCE.toNanos()) {
+      warnedOfCurrent = true;
+      LOG.warn(
+          "The listener {} has been in event {} of {} for over {}, and gets no other until it returns",
+          listener.name(),
+          current.event().sequence(),
+          current.event().dagId(),
+          Durations.format(CALL_PATIENCE));
+    }
+    return buffered >= MOST_BUFFERED;
   }
 
   /** What has not been passed on is dropped, and read again by the next owner. */
@@ -177,6 +223,15 @@ final class ListenerFeed implements RecordHandler {
     blocked.values().removeIf(lane -> partitions.contains(lane.items.getFirst().partition()));
     BooleanSupplier isBusyThere = () -> current != null && partitions.contains(current.partition());
     currentReleased |= isBusyThere.getAsBoolean();
+    buffered =
+        Stream.of(
+                fresh.stream(),
+                blocked.values().stream().flatMap(lane -> lane.items.stream()),
+                Stream.ofNullable(currentReleased ? null : current))
+            .flatMap(Function.identity())
+            .distinct()
+            .mapToInt(Item::weight)
+            .sum();
     Threads.waitUntil(this, () -> !isBusyThere.getAsBoolean(), CALL_PATIENCE);
   }
 

@@ -6,39 +6,54 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableSet;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Which records of each partition are unfinished. No offset is committed past one. */
 final class Offsets {
   private static final class Progress {
-    final NavigableSet<Long> unfinished = new ConcurrentSkipListSet<>();
+    final NavigableMap<Long, String> unfinishedKeys = new ConcurrentSkipListMap<>();
+    final DoneAhead inherited;
     long fetched;
-    long committed = -1;
+    @Nullable OffsetAndMetadata committed;
 
-    long safe() {
-      return requireNonNullElse(unfinished.ceiling(0L), fetched);
+    Progress(OffsetAndMetadata start) {
+      this.inherited = DoneAhead.parse(start.metadata());
+      this.fetched = start.offset();
+    }
+
+    OffsetAndMetadata position() {
+      long safe = requireNonNullElse(unfinishedKeys.ceilingKey(0L), fetched);
+      DoneAhead ahead =
+          fetched < inherited.before() ? inherited : DoneAhead.of(unfinishedKeys, fetched);
+      return new OffsetAndMetadata(safe, ahead.before() > safe ? ahead.text() : "");
     }
   }
 
   private final Map<TopicPartition, Progress> partitions = new HashMap<>();
 
-  void start(TopicPartition partition, long offset) {
-    partitions.put(partition, new Progress());
-    fetchedTo(partition, offset);
+  void start(TopicPartition partition, OffsetAndMetadata position) {
+    partitions.put(partition, new Progress(position));
   }
 
-  /** The result may be run on any thread, even after the partition has gone. */
-  Runnable begin(ConsumerRecord<?, ?> record) {
-    NavigableSet<Long> unfinished =
-        of(new TopicPartition(record.topic(), record.partition())).unfinished;
+  /**
+   * Empty if an earlier owner finished it. The result may be run on any thread, even after the
+   * partition has gone.
+   */
+  Optional<Runnable> begin(ConsumerRecord<String, ?> record) {
+    Progress progress = of(new TopicPartition(record.topic(), record.partition()));
     long offset = record.offset();
-    unfinished.add(offset);
-    return () -> unfinished.remove(offset);
+    String key = requireNonNullElse(record.key(), "");
+    if (progress.inherited.covers(key, offset)) {
+      return Optional.empty();
+    }
+    progress.unfinishedKeys.put(offset, key);
+    return Optional.of(() -> progress.unfinishedKeys.remove(offset));
   }
 
   void fetchedTo(TopicPartition partition, long offset) {
@@ -50,9 +65,9 @@ final class Offsets {
     Map<TopicPartition, OffsetAndMetadata> moved = new HashMap<>();
     partitions.forEach(
         (partition, progress) -> {
-          long safe = progress.safe();
-          if (safe != progress.committed) {
-            moved.put(partition, new OffsetAndMetadata(safe));
+          OffsetAndMetadata position = progress.position();
+          if (!position.equals(progress.committed)) {
+            moved.put(partition, position);
           }
         });
     return moved;
@@ -62,7 +77,7 @@ final class Offsets {
     offsets.forEach(
         (partition, offset) ->
             Optional.ofNullable(partitions.get(partition))
-                .ifPresent(progress -> progress.committed = offset.offset()));
+                .ifPresent(progress -> progress.committed = offset));
   }
 
   void forget(Collection<TopicPartition> gone) {

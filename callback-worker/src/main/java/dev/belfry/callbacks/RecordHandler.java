@@ -12,6 +12,14 @@ interface RecordHandler {
   /** Calls {@code done} once the record need never be read again. */
   void accept(ConsumerRecord<String, byte[]> record, Runnable done);
 
+  /**
+   * How many ordinary records this one counts as, so that a limit on their number also bounds
+   * memory.
+   */
+  static int weightOf(ConsumerRecord<?, ?> record) {
+    return 1 + record.serializedValueSize() / 4096;
+  }
+
   /** Whether to stop fetching for now. */
   boolean isFull();
 

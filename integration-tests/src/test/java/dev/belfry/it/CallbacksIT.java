@@ -128,6 +128,44 @@ class CallbacksIT {
   }
 
   @Test
+  void aWorkerThatStopsWithStuckWorkHoldsUpNothingAndRepeatsNothing() {
+    belfry.write(
+        "belfry-data/client.properties",
+        """
+      topic.partitions=1
+      listener.picky.events=DagRunStateChanged:success
+      listener.picky.action={shell: "echo {{ dag_id }} {{ run_id }} >> heard; [ {{ dag_id }} = well ]", retry_delay: 1h}
+      """);
+    belfry.up("--quiet", "--without", "callback-worker,console");
+    Program leaving = belfry.role("callback-worker");
+    String tasks = "\ntasks: {a: {noop: true}}";
+    belfry.publish(
+        "sore",
+        "on_success_callback: {shell: 'echo >> hung; until [ -f go ]; do sleep 0.1; done'}"
+            + tasks);
+    belfry.publish("well", "on_success_callback: {shell: 'echo {{ run_id }} >> called'}" + tasks);
+    belfry.trigger("sore", "r");
+    belfry.awaitLines("hung", 1);
+    belfry.trigger("well", "before");
+    belfry.awaitLines("heard", 2);
+    belfry.awaitLines("called", 1);
+
+    leaving.signal("TERM");
+    belfry.role("callback-worker");
+    belfry.trigger("well", "after");
+    eventually(() -> assertThat(belfry.lines("heard")).contains("well after"));
+    belfry.awaitLines("called", 2);
+
+    assertThat(leaving.isAlive()).isTrue();
+    belfry.write("go", "");
+    assertThat(leaving.status()).isZero();
+    awaitFinished(3);
+    assertThat(belfry.lines("heard")).containsOnlyOnce("well before");
+    assertThat(belfry.lines("called")).containsExactly("before", "after");
+    assertThat(belfry.lines("hung")).hasSize(1);
+  }
+
+  @Test
   void anAlertOutlastsItsWebhookAndARestartAndADeadLetterCanBeRetried() {
     var hung = new CompletableFuture<Integer>();
     webhook.answer = path -> path.equals("/hung") ? hung.join() : path.equals("/fine") ? 200 : 503;

@@ -49,6 +49,7 @@ class PluginsIT {
           public void onDagRunSuccess(dev.belfry.events.DagRunStateChanged run) throws Exception {
             if (run.getDagId().equals("sore") && !Files.exists(Path.of("healed"))) Class.forName("com.fasterxml.jackson.databind.ObjectMapper");
             Files.writeString(Path.of("heard"), run.getDagId() + " " + run.getRunId() + "\\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Thread.currentThread().interrupt();
           }
         }
         """);

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Hides secrets in text, also in the encodings that Belfry and common tools give them. */
@@ -40,14 +41,27 @@ final class Masker {
             Escapes.html(secret),
             secret.replace("'", "'\\''")));
     // A server may echo only the path of a webhook's URL, and a tool only one line of a key.
-    Stream.concat(
-            secret.lines(),
-            Stream.of(
-                secret.replaceFirst("^\\w+://[^/]*", ""),
-                Base64.getEncoder().withoutPadding().encodeToString(secret.getBytes(UTF_8))))
+    Stream.of(secret.lines(), Stream.of(secret.replaceFirst("^\\w+://[^/]*", "")), inBase64(secret))
+        .flatMap(Function.identity())
         .map(String::strip)
         .filter(part -> part.length() >= SHORTEST_PART)
         .forEach(hidden::add);
+  }
+
+  /**
+   * Alone, and at each of the three alignments that it can have inside other text, as in {@code
+   * user:password}.
+   */
+  private static Stream<String> inBase64(String secret) {
+    Base64.Encoder encoder = Base64.getEncoder().withoutPadding();
+    return Stream.of("", "_", "__")
+        .flatMap(
+            before -> {
+              byte[] bytes = (before + secret).getBytes(UTF_8);
+              String own = encoder.encodeToString(bytes).substring((before.length() * 8 + 5) / 6);
+              return Stream.of(
+                  own, own.substring(0, own.length() - (bytes.length % 3 == 0 ? 0 : 1)));
+            });
   }
 
   String mask(String text) {

@@ -20,7 +20,7 @@ final class Outputs {
    * A fault in them fails an attempt that had succeeded. One that had failed keeps its own error,
    * and the lines that are whole.
    */
-  static ActionResult addTo(ActionResult result, Path file) throws IOException {
+  static ActionResult addTo(ActionResult result, Path file, Masker masker) throws IOException {
     if (!Files.isRegularFile(file)) {
       return result;
     }
@@ -29,8 +29,9 @@ final class Outputs {
     }
     Map<String, String> outputs = new HashMap<>();
     ActionResult judged = result;
-    for (String line :
-        new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\uFEFF", "").lines().toList()) {
+    // Masked whole, since a secret that is split at its own = would not be recognized.
+    String text = masker.mask(new String(Files.readAllBytes(file), UTF_8));
+    for (String line : text.replaceFirst("^\uFEFF", "").lines().toList()) {
       int equals = line.indexOf('=');
       if (equals > 0) {
         outputs.put(line.substring(0, equals).strip(), line.substring(equals + 1));

@@ -32,6 +32,10 @@ final class Rendering {
     return values;
   }
 
+  Masker masker() {
+    return secrets.masker();
+  }
+
   /** The event that a callback or a listener is about. */
   Optional<Map<String, @Nullable Object>> event() {
     return Optional.ofNullable(values.get("event")).map(Json::asObject);

@@ -87,7 +87,8 @@ final class ShellAction {
                   status.getAsInt(),
                   tail.toString().replace(scriptFile + ": ", ""),
                   tail.length() == TAIL_CHARS),
-          outputFile);
+          outputFile,
+          rendering.masker());
     } catch (IOException e) {
       return ActionResult.failed("cannot run bash: " + BelfryException.describe(e));
     } finally {

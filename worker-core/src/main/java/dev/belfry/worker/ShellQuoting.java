@@ -45,6 +45,13 @@ final class ShellQuoting {
     return "BELFRY_VALUE_" + number;
   }
 
+  static void requireWholeNumber(String value) {
+    if (!value.strip().matches("[-+]?\\d+")) {
+      throw new InvalidValue(
+          "the script does arithmetic on '" + value + "', which is no whole number");
+    }
+  }
+
   String rewrite() {
     commands(NONE);
     return out.toString();
@@ -133,10 +140,7 @@ final class ShellQuoting {
   private void arithmetic() {
     for (int depth = 2; at < end && depth > 0; ) {
       if (script.charAt(at) == VALUE) {
-        if (!values.get(used).strip().matches("[-+]?\\d+")) {
-          throw new InvalidValue(
-              "the script does arithmetic on '" + values.get(used) + "', which is no whole number");
-        }
+        requireWholeNumber(values.get(used));
         out.append("${").append(variable(used++)).append('}');
         at++;
       } else if (script.startsWith("$(", at) || script.charAt(at) == '`') {

@@ -7,11 +7,9 @@
 #
 # The names begin with _ so as not to change a variable that the scripts inherit.
 _fifo=$1
-mkfifo -m 600 "$_fifo" || exit
-trap 'rm -f "$_fifo"' EXIT
-# Ctrl-C is for the worker, which decides when its attempts stop.
-trap '' INT PIPE
-set -m
+# A signal to the worker's process group is for the worker, which decides when its attempts stop.
+_signals=(HUP INT QUIT PIPE TERM TSTP)
+trap '' "${_signals[@]}"
 
 _next() { IFS= read -r -d '' "$@"; }
 
@@ -34,28 +32,38 @@ _abandon() {
   exit
 }
 
-echo ready
-while _next _script && _next _folder && _next _token && _next _pause; do
-  _variables=("BELFRY_PROCESS_TOKEN=$_token")
-  while _next _word || exit; [[ $_word ]]; do _variables+=("$_word"); done
-  _next _lease || exit
-  {
-    trap - INT PIPE
-    set -- "$BASH" -e -o pipefail "$_script"
-    cd -P "$_folder" && export "${_variables[@]}" && exec "$@"
-  } </dev/null >"$_fifo" 2>&1 &
-  _job=$!
-  _variables=()
+_serve() {
+  mkfifo -m 600 "$_fifo" || exit
+  trap 'rm -f "$_fifo"' EXIT
+  set -m
+  echo ready
+  while _next _script && _next _folder && _next _token && _next _pause; do
+    _variables=("BELFRY_PROCESS_TOKEN=$_token")
+    while _next _word || exit; [[ $_word ]]; do _variables+=("$_word"); done
+    _next _lease || exit
+    {
+      trap - "${_signals[@]}"
+      set -- "$BASH" -e -o pipefail "$_script"
+      cd -P "$_folder" && export "${_variables[@]}" && exec "$@"
+    } </dev/null >"$_fifo" 2>&1 &
+    _job=$!
+    _variables=()
 
-  while _next -t "$_lease" _lease || _abandon; kill -0 "$_job"; do echo running; done
-  wait "$_job"
-  _status=$?
+    while _next -t "$_lease" _lease || _abandon; kill -0 "$_job"; do echo running; done
+    wait "$_job"
+    _status=$?
 
-  # What it left in the background gets a moment to finish writing.
-  for ((_tick = 0; _tick < 10; _tick++)); do
-    kill -0 -- "-$_job" || break
-    sleep 0.1
+    # What it left in the background gets a moment to finish writing.
+    for ((_tick = 0; _tick < 10; _tick++)); do
+      kill -0 -- "-$_job" || break
+      sleep 0.1
+    done
+    ((_tick < 10)) || _stop true
+    echo "$_status"
   done
-  ((_tick < 10)) || _stop true
-  echo "$_status"
-done
+}
+
+# In a group of its own, it outlives a KILL to the worker's.
+set -m
+_serve &
+wait

@@ -72,11 +72,46 @@ class ShellActionTest {
       strings = {
         "echo $(( {{ params.v }} ))",
         "[[ {{ params.v }} -gt 1 ]]",
-        "n={{ params.v }}; echo $((n))"
+        "n={{ params.v }}; echo $((n))",
+        "f=(a b); echo \"${f[@]:0:{{ params.v }}}\"",
+        "n={{ params.v }}; set -- a b; echo \"${@:n}\""
       })
   void arithmeticCannotRunAValue(String script) {
     assertThat(actions.with("x[$(touch ran)]").shell(script).error()).contains("arithmetic");
     assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[[ {{ params.v }} -gt 1 ]]",
+        "[[ 3 -ge \"{{ params.v }}\" ]]",
+        "s=abc; echo ${s:{{ params.v }}}"
+      })
+  void whereBashEvaluatesAValueOnlyANumberWillDo(String script) {
+    assertThat(actions.with("DRY=0").shell(script).error()).contains("no whole number");
+    assertThat(actions.with("2").shell(script).error()).isNull();
+  }
+
+  @Test
+  void whatOnlyLooksLikeArithmeticTakesAnyValue() {
+    actions.with("a b").shell("echo -lt {{ params.v }} ${NONE:-{{ params.v }}}");
+
+    assertThat(actions.log).hasToString("-lt a b a b\n");
+  }
+
+  @Test
+  void aSecretIsMaskedAcrossAnEqualsSignAndAnywhereInBase64() {
+    actions.environment.put("BELFRY_SECRET_DB", "Server=db;Password=hunter2");
+
+    ActionResult result =
+        actions.shell(
+            "for user in a ab abc; do printf %s $user:{{ secrets.DB }}@ | base64; done; echo {{ secrets.DB }} > $BELFRY_OUTPUT");
+
+    assertThat(actions.log.toString().lines())
+        .hasSize(3)
+        .allMatch(line -> line.matches(".{0,6}\\*{3}.{0,5}"));
+    assertThat(result.toString()).doesNotContain("hunter2");
   }
 
   @Test
@@ -169,6 +204,15 @@ class ShellActionTest {
                 .isFailure())
         .isTrue();
     assertAllGone(1);
+  }
+
+  @Test
+  void noSignalToTheWorkersGroupTakesAScriptsSupervisorAway() {
+    ActionResult result =
+        actions.shell(
+            "for signal in HUP INT QUIT TERM TSTP; do kill -$signal $PPID; done; kill -0 -- -$PPID; sleep 0.3; kill -HUP $$");
+
+    assertThat(result.error()).isEqualTo("exit 129");
   }
 
   @Test
