@@ -67,15 +67,14 @@ record Evidence(
   }
 
   /** A line that an attempt wrote. */
-  record Effect(String what, String attempt, String process, long pid, Instant at) {
+  record Effect(String what, String attempt, String process, Instant at) {
     static Effect parse(String line) {
       String[] words = line.split(" ", -1);
       return new Effect(
           words[0],
           words[1],
           words[2],
-          Long.parseLong(words[3]),
-          Instant.EPOCH.plus(Long.parseLong(words[4]), ChronoUnit.MICROS));
+          Instant.EPOCH.plus(Long.parseLong(words[3]), ChronoUnit.MICROS));
     }
   }
 

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.belfry.commands.CommandKind;
 import dev.belfry.harness.Installation;
-import dev.belfry.harness.Program;
 import dev.belfry.harness.Webhook;
 import dev.belfry.it.faults.Evidence.Effect;
 import dev.belfry.it.faults.Evidence.Fact;
@@ -43,6 +42,10 @@ import org.junit.jupiter.api.io.TempDir;
 class FaultsIT {
   private static final int FAULTS = Integer.getInteger("faults", 8);
   private static final long SEED = Long.getLong("seed", 1);
+
+  /** Those of this installation, which they know by its state folder. */
+  private static final String LIST_TASK_PROCESSES =
+      "grep -lsaF \"$XDG_STATE_HOME\" /proc/[0-9]*/environ | xargs -r grep -lsa BELFRY_TASK_ID= || true";
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
@@ -111,12 +114,7 @@ class FaultsIT {
 
       Evidence evidence = gather.get();
       fleet.assertAllAlive();
-      assertThat(
-              evidence
-                  .effects("start")
-                  .map(Effect::pid)
-                  .map(pid -> Program.read(Path.of("/proc/" + pid + "/environ"))))
-          .noneMatch(environment -> environment.contains("BELFRY_TASK_ID="));
+      assertThat(belfry.other("bash", "-c", LIST_TASK_PROCESSES).succeeded()).isEmpty();
       theCheckerNoticesEachKindOfTampering(evidence);
       report(evidence, webhook);
     }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -128,7 +129,8 @@ final class Fleet {
   /** Returns once the victim is back. Others may still be recovering. */
   Fault harm(Kind kind, Harm harm, Random random) throws IOException {
     List<Seat> candidates = seats.stream().filter(seat -> seat.kind() == kind).toList();
-    Seat seat = candidates.get(random.nextInt(candidates.size()));
+    Seat drawn = candidates.get(random.nextInt(candidates.size()));
+    Seat seat = kind == Kind.TASK_WORKER ? busyWorker().orElse(drawn) : drawn;
     // Up to a little over the time after which Kafka gives up on a broker or a member.
     Duration away =
         Duration.ofMillis(
@@ -161,6 +163,17 @@ final class Fleet {
     }
     faults.add(new Fault(kind, harm, process, worker, from, Instant.now()));
     return faults.get(faults.size() - 1);
+  }
+
+  /** The one that began a long task last, since harm to an idle worker proves little. */
+  private Optional<Seat> busyWorker() {
+    return belfry.lines("effects").stream()
+        .filter(line -> line.startsWith("start slow_a/"))
+        .reduce((earlier, later) -> later)
+        .map(Evidence.Effect::parse)
+        .flatMap(
+            start ->
+                seats.stream().filter(seat -> start.process().startsWith(seat.name())).findFirst());
   }
 
   /** Nothing restarts a process that ends by itself. */

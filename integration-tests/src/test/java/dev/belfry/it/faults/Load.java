@@ -18,7 +18,7 @@ final class Load {
    */
   static final String SCRIPT =
       """
-      note() { echo "$1 $BELFRY_DAG_ID/$BELFRY_RUN_ID/$BELFRY_TASK_ID/$BELFRY_ATTEMPT $PROCESS $$ ${EPOCHREALTIME//[.,]}" >> effects; }
+      note() { echo "$1 $BELFRY_DAG_ID/$BELFRY_RUN_ID/$BELFRY_TASK_ID/$BELFRY_ATTEMPT $PROCESS ${EPOCHREALTIME//[.,]}" >> effects; }
       note start
       for ((quarter = 0; quarter < $1; quarter++)); do sleep 0.25; note alive; done
       note end
