@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
@@ -18,10 +19,11 @@ public final class SlaMisses {
   public static void main(String[] arguments) {
     ClientConfig config = ClientConfig.load(Path.of(arguments[0]));
     Map<String, Object> settings = config.forKafka();
+    // A new group reads from the start. To go on where it stopped, give it a fixed id.
     settings.putAll(
         Map.of(
             "group.id",
-            "sla-misses-in-java",
+            "sla-misses-" + UUID.randomUUID(),
             "isolation.level",
             "read_committed",
             "auto.offset.reset",

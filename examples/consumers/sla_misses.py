@@ -4,6 +4,8 @@ Needs: pip install 'confluent-kafka[avro]'
 """
 
 import sys
+import uuid
+from contextlib import closing, suppress
 from pathlib import Path
 
 from confluent_kafka import Consumer
@@ -26,16 +28,17 @@ def connect(data: Path) -> tuple[dict[str, str], SchemaRegistryClient]:
 
 def main() -> None:
     kafka, registry = connect(Path(sys.argv[1]))
-    consumer = Consumer(
-        kafka | {"group.id": "sla-misses-in-python", "isolation.level": "read_committed", "auto.offset.reset": "earliest"}
-    )
+    # A new group reads from the start. To go on where it stopped, give it a fixed id.
+    group = f"sla-misses-{uuid.uuid4()}"
+    consumer = Consumer(kafka | {"group.id": group, "isolation.level": "read_committed", "auto.offset.reset": "earliest"})
     consumer.subscribe(["belfry.sla-events"])
     decode = AvroDeserializer(registry)
-    while True:
-        record = consumer.poll(1)
-        if record is not None and not record.error():
-            miss = decode(record.value(), SerializationContext(record.topic(), MessageField.VALUE))
-            print(miss["dag_id"], miss["run_id"], "was due at", miss["due_at"], flush=True)
+    with closing(consumer), suppress(KeyboardInterrupt):
+        while True:
+            record = consumer.poll(1)
+            if record is not None and not record.error():
+                miss = decode(record.value(), SerializationContext(record.topic(), MessageField.VALUE))
+                print(miss["dag_id"], miss["run_id"], "was due at", miss["due_at"], flush=True)
 
 
 if __name__ == "__main__":

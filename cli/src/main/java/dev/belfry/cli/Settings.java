@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +37,8 @@ public final class Settings {
   private static final Path USUAL_FILE = Path.of("belfry-data", "client.properties");
 
   /**
-   * Any other key under these prefixes is a mistake. Keys elsewhere are left to Kafka's and the
-   * registry's clients.
+   * Any other key under these prefixes, or nearly spelt like one, is a mistake. Keys elsewhere are
+   * left to Kafka's and the registry's clients.
    */
   private static final List<String> OWN_KEYS =
       List.of(
@@ -128,8 +129,21 @@ public final class Settings {
     return cluster;
   }
 
+  /**
+   * For a command that a person waits on. Kafka's client would retry a closed port until its
+   * timeout.
+   */
+  public Cluster runningCluster() {
+    String servers = cluster().config().require("bootstrap.servers");
+    if (Arrays.stream(servers.split(",")).allMatch(Ports::refuses)) {
+      throw new BelfryException(
+          "nothing listens at " + servers + ". Is Kafka, or `belfry up`, running?");
+    }
+    return cluster();
+  }
+
   public CommandClient commandClient() {
-    return new CommandClient(cluster(), Duration.ofSeconds(30));
+    return new CommandClient(runningCluster(), Duration.ofSeconds(30));
   }
 
   public Plugins plugins() {
@@ -265,15 +279,17 @@ public final class Settings {
     return folder;
   }
 
+  private static boolean resembles(String key, String own) {
+    return key.startsWith(own.substring(0, own.indexOf('.') + 1)) || Spelling.isSlipFor(key, own);
+  }
+
   private static ClientConfig checked(ClientConfig config) {
-    for (String prefix :
-        OWN_KEYS.stream().map(key -> key.substring(0, key.indexOf('.') + 1)).distinct().toList()) {
-      for (String rest : config.under(prefix).keySet()) {
-        String key = prefix + rest;
-        if (!OWN_KEYS.contains(key) && !key.startsWith("smtp.ssl.")) {
-          throw new InvalidValue(
-              "there is no setting " + key, Spelling.hint(key, OWN_KEYS).orElse(null));
-        }
+    for (String key : config.under("").keySet()) {
+      if (!OWN_KEYS.contains(key)
+          && !key.startsWith("smtp.ssl.")
+          && OWN_KEYS.stream().anyMatch(own -> resembles(key, own))) {
+        throw new InvalidValue(
+            "there is no setting " + key, Spelling.hint(key, OWN_KEYS).orElse(null));
       }
     }
     config.get("log.format").ifPresent(Logging::setFormat);

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.schemas.Json;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -97,6 +99,29 @@ class OfflineCommandsTest {
         .isEqualTo("belfry: there is no configuration file absent\n");
     assertThat(Invocation.in(Map.of("BELFRY_SMTP_HOTS", "x"), "dags").err())
         .isEqualTo("belfry: there is no setting smtp.hots; did you mean 'smtp.host'?\n");
+    assertThat(Invocation.in(Map.of("BELFRY_PLUGIN_DIR", "x"), "dags").err())
+        .contains("did you mean 'plugins.dir'?");
+  }
+
+  @Test
+  void aClusterThatIsNotRunningIsNamedAsTheCause() throws IOException {
+    String address;
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      address = "127.0.0.1:" + socket.getLocalPort();
+    }
+
+    assertThat(
+            Invocation.in(
+                    Map.of(
+                        "BELFRY_BOOTSTRAP_SERVERS",
+                        address,
+                        "BELFRY_SCHEMA_REGISTRY_URL",
+                        "http://" + address),
+                    "trigger",
+                    "d")
+                .err())
+        .isEqualTo(
+            "belfry: nothing listens at " + address + ". Is Kafka, or `belfry up`, running?\n");
   }
 
   @Test

@@ -13,8 +13,8 @@ import java.util.HexFormat;
 public final class Checksum implements Action {
   @Override
   public void run(ActionContext context) throws Exception {
-    Path file = Path.of(String.valueOf(context.config().get("file")));
-    context.log("reading " + file + " for " + context.values().get("ds"));
+    Path file = context.workdir().resolve(String.valueOf(context.config().get("file")));
+    context.log("reading " + file.getFileName() + " for " + context.values().get("ds"));
     context.output(
         "sha256",
         HexFormat.of()

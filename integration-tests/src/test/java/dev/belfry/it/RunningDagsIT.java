@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
 import dev.belfry.events.Cause;
+import dev.belfry.events.DagChange;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.schemas.Cluster;
@@ -24,6 +26,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -87,6 +90,23 @@ class RunningDagsIT {
   }
 
   @Test
+  void aMistypedNameInALookUpIsNamed() {
+    belfry.publish("typed", "tasks: {load: {noop: true}}");
+    belfry.run("trigger", "typed", "--wait");
+
+    Map.of(
+            "logs typed --task lod", "did you mean 'load'?",
+            "logs tyepd", "there is no DAG tyepd",
+            "events --dag tyepd", "No DAG tyepd is published")
+        .forEach(
+            (words, message) -> {
+              Program command = belfry.start((Object[]) words.split(" "));
+              command.status();
+              assertThat(command.err()).contains(message);
+            });
+  }
+
+  @Test
   void anSlaCallbackFiresOnceWhileTheRunGoesOn() {
     belfry.publish(
         "late",
@@ -141,10 +161,24 @@ class RunningDagsIT {
   void aChangedFileIsPublishedAndABrokenOneChangesNothing() {
     belfry.write("dags/first.yaml", "{dag_id: first, tasks: {a: {shel: 'echo two'}}}");
     eventually(() -> assertThat(up.err()).contains("first.yaml:1:29: unknown key 'shel'"));
+    Http console = Http.console(belfry, "console.token");
+    eventually(
+        () -> assertThat(console.get("/api/v1/dags/first").body()).contains("unknown key 'shel'"));
+    belfry.write("dags/first.yaml", "{dag_id: first, tasks: [");
+    eventually(
+        () -> assertThat(console.get("/api/v1/dags/first").body()).contains("not valid YAML"));
+    assertThat(up.err()).contains("version 1 stays in force");
+    belfry.write("dags/first.yaml", "{dag_id: first, tasks: {a: {shell: 'echo one'}}}");
+    eventually(
+        () ->
+            assertThat(console.get("/api/v1/dags/first").body())
+                .contains("\"rejected_errors\":[]"));
+
     belfry.write("dags/first.yaml", "{dag_id: first, tasks: {a: {shell: 'echo three'}}}");
     eventually(
         () ->
             assertThat(belfry.events("first", DagChanged.class))
+                .filteredOn(change -> change.getChange() == DagChange.PUBLISHED)
                 .extracting(DagChanged::getDagVersion)
                 .containsExactly(1, 2));
     assertThat(belfry.run("publish", "dags")).isEqualTo("first is unchanged at version 2\n");

@@ -1,5 +1,6 @@
 package dev.belfry.plugin;
 
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ public interface ActionContext {
    * event} and so on.
    */
   Map<String, @Nullable Object> values();
+
+  /** The folder in which this worker runs shell actions, which need not be the process's own. */
+  Path workdir();
 
   /** Adds a line to the attempt's log. Secrets are masked. */
   void log(String line);

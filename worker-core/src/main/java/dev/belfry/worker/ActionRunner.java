@@ -47,7 +47,7 @@ public final class ActionRunner {
   public ActionRunner(ActionSettings settings) {
     this.settings = settings;
     this.shell = new ShellAction(settings);
-    this.plugins = new PluginAction(settings.plugins());
+    this.plugins = new PluginAction(settings.plugins(), settings.workdir());
   }
 
   /**

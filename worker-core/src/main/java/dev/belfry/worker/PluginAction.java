@@ -6,6 +6,7 @@ import dev.belfry.plugin.Action;
 import dev.belfry.plugin.ActionContext;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.Json;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Calls an {@link Action} from a plugin jar. */
 final class PluginAction {
   private final Plugins plugins;
+  private final Path workdir;
   private final Map<String, Action> instances = new ConcurrentHashMap<>();
 
-  PluginAction(Plugins plugins) {
+  PluginAction(Plugins plugins, Path workdir) {
+    this.workdir = workdir;
     this.plugins = plugins;
   }
 
@@ -44,7 +47,7 @@ final class PluginAction {
     };
   }
 
-  private static final class Context implements ActionContext {
+  private final class Context implements ActionContext {
     final Map<String, String> outputs = new ConcurrentHashMap<>();
     volatile boolean skipped;
 
@@ -69,6 +72,11 @@ final class PluginAction {
     @Override
     public Map<String, @Nullable Object> values() {
       return values;
+    }
+
+    @Override
+    public Path workdir() {
+      return workdir;
     }
 
     @Override

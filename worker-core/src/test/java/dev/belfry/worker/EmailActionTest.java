@@ -80,7 +80,7 @@ class EmailActionTest {
         .isEqualTo("[Belfry] sales: run missed its SLA");
     assertThat(part(0))
         .contains(
-            "Due at 2026-01-31 02:45:00, 45m after it started; now 5m late; held up by load.",
+            "Due at 2026-01-31 02:45:00 CET, 45m after it started; now 5m late; held up by load.",
             "Europe/Berlin",
             "http://console/run");
     assertThat(part(1)).contains("&lt;r&gt;", "<a href=\"http://console/run\">");

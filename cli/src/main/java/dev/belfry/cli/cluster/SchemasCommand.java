@@ -28,7 +28,8 @@ public final class SchemasCommand implements Subcommand {
   @Override
   public boolean run(Terminal terminal, Settings settings) {
     var cluster =
-        new Cluster(settings.cluster().config().with(Map.of("auto.register.schemas", "true")));
+        new Cluster(
+            settings.runningCluster().config().with(Map.of("auto.register.schemas", "true")));
     Map<String, Class<? extends SpecificRecord>> subjects = cluster.subjects();
     if (register) {
       subjects.forEach(cluster.wire()::idOf);

@@ -85,7 +85,7 @@ public final class BackfillCommand implements Subcommand {
     command.setTo(to);
     command.setReprocess(Reprocess.valueOf(reprocess.name()));
     command.setMaxActiveRuns(places);
-    Cluster cluster = settings.cluster();
+    Cluster cluster = settings.runningCluster();
     try (KafkaConsumer<String, byte[]> statuses = cluster.reader()) {
       TopicReader.startAtEnd(statuses, cluster.partitions(statuses, Topic.STATUS, dag));
       CommandResult result = sending.send(command, terminal, settings);

@@ -41,7 +41,8 @@ public final class PoolCommand implements Subcommand {
       return Sending.accepted(sending.send(command, terminal, settings));
     }
     List<Row> pools =
-        TopicReader.statuses(settings.cluster(), name == null ? null : Engine.POOL_PREFIX + name)
+        TopicReader.statuses(
+                settings.runningCluster(), name == null ? null : Engine.POOL_PREFIX + name)
             .stream()
             .flatMap(
                 status ->

@@ -60,7 +60,7 @@ public final class PublishCommand implements Subcommand {
     }
     if (prune) {
       List<Command> deletions =
-          TopicReader.statuses(settings.cluster(), null).stream()
+          TopicReader.statuses(settings.runningCluster(), null).stream()
               .filter(status -> status.getDag() != null && !texts.containsKey(status.getOwner()))
               .map(status -> CommandClient.command(CommandKind.DELETE, status.getOwner()))
               .toList();
@@ -77,7 +77,7 @@ public final class PublishCommand implements Subcommand {
   }
 
   private static List<CommandResult> preview(Map<String, String> texts, Settings settings) {
-    Map<String, Latest.PublishedDag> published = Latest.dags(settings.cluster(), null);
+    Map<String, Latest.PublishedDag> published = Latest.dags(settings.runningCluster(), null);
     DagReader.Surroundings surroundings = settings.surroundings();
     List<CommandResult> results = new ArrayList<>();
     texts.forEach(

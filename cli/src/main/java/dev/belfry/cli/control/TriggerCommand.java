@@ -66,7 +66,7 @@ public final class TriggerCommand implements Subcommand {
     command.setLogicalDate(logicalDate);
     CommandResult result = sending.send(command, terminal, settings);
     return Sending.accepted(result)
-        && (!wait || sending.dryRun || follow(result, terminal, settings.cluster()));
+        && (!wait || sending.dryRun || follow(result, terminal, settings.runningCluster()));
   }
 
   private boolean follow(CommandResult result, Terminal terminal, Cluster cluster) {

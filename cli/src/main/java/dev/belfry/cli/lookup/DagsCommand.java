@@ -31,7 +31,7 @@ public final class DagsCommand implements Subcommand {
   public boolean run(Terminal terminal, Settings settings) {
     Plugins plugins = settings.plugins();
     List<Row> rows =
-        Latest.dags(settings.cluster(), null).values().stream()
+        Latest.dags(settings.runningCluster(), null).values().stream()
             .map(dag -> new Row(dag.publication(), dag.paused(), nextSlot(dag.document(), plugins)))
             .toList();
     format.print(

@@ -55,7 +55,7 @@ public final class DeadLettersCommand implements Subcommand {
   public boolean run(Terminal terminal, Settings settings) {
     format.print(
         terminal,
-        read(settings.cluster(), dag),
+        read(settings.runningCluster(), dag),
         DeadLettersCommand::asJson,
         List.of("ID", "DAG", "CALLBACK", "RUN", "DIED", "ERROR"),
         row ->
@@ -114,7 +114,7 @@ public final class DeadLettersCommand implements Subcommand {
     @Override
     public boolean run(Terminal terminal, Settings settings) {
       List<Row> rows =
-          read(settings.cluster(), dag != null ? dag : requireNonNull(listing).dag).stream()
+          read(settings.runningCluster(), dag != null ? dag : requireNonNull(listing).dag).stream()
               .filter(row -> ids.isEmpty() || ids.contains(row.id()))
               .toList();
       ids.stream()

@@ -28,7 +28,7 @@ public final class EventsCommand implements Subcommand {
     }
     EventLines lines = EventLines.dated();
     history.read(
-        settings.cluster(),
+        settings.runningCluster(),
         Topic.events(),
         follow,
         terminal.isWatchedWhileRedirected(),

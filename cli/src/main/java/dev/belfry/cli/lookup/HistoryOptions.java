@@ -10,6 +10,7 @@ import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.history.EventHistory;
 import dev.belfry.schemas.history.EventQuery;
+import dev.belfry.schemas.history.Latest;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -67,6 +68,9 @@ final class HistoryOptions {
         new EventQuery(topics, dag, time(since, Times::parse), time(until, Times::parseEnd));
     if (query.since() != null && query.until() != null && query.until().isBefore(query.since())) {
       throw new InvalidValue("--until is before --since");
+    }
+    if (dag != null && Latest.dags(cluster, dag).isEmpty()) {
+      terminal.note("No DAG " + dag + " is published.");
     }
     Consumer<Event> selected =
         event -> {

@@ -7,6 +7,10 @@ import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.model.Task;
+import dev.belfry.model.document.DagReader;
+import dev.belfry.model.text.InvalidValue;
+import dev.belfry.model.text.Spelling;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.schemas.AvroJson;
@@ -73,7 +77,7 @@ public final class LogsCommand implements Subcommand {
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    Cluster cluster = settings.cluster();
+    Cluster cluster = settings.runningCluster();
     try (KafkaConsumer<String, byte[]> consumer = cluster.reader()) {
       TopicPartition logs = cluster.partitions(consumer, Topic.LOGS, dag).get(0);
       TopicReader.startAtEnd(
@@ -93,25 +97,57 @@ public final class LogsCommand implements Subcommand {
               .orElseThrow(
                   () ->
                       new BelfryException(
-                          dag
-                              + " has no run"
-                              + (run == null
-                                  ? ""
-                                  : " " + run + "; `belfry runs " + dag + "` lists them")));
+                          created.isEmpty() && Latest.dags(cluster, dag).isEmpty()
+                              ? "there is no DAG " + dag
+                              : dag
+                                  + " has no run"
+                                  + (run == null
+                                      ? ""
+                                      : " " + run + "; `belfry runs " + dag + "` lists them")));
       long from = requireNonNull(created.get(found.getRunId())).minus(CLOCK_SLACK).toEpochMilli();
       Optional.ofNullable(consumer.offsetsForTimes(Map.of(logs, from)).get(logs))
           .ifPresent(first -> consumer.seek(logs, first.offset()));
       read(cluster, consumer, found, terminal);
       if (shown == null) {
+        requireKnownTask(cluster);
         terminal.note(
             "There is no such log in "
                 + dag
                 + " "
                 + found.getRunId()
-                + ": nothing was written, or its retention has passed.");
+                + (follow || Latest.hasEnded(found.getState())
+                    ? ": nothing was written, or its retention has passed."
+                    : " yet; it is still going, and --follow waits."));
       }
     }
     return true;
+  }
+
+  private @Nullable String onlyTask() {
+    return task != null ? task : taskOption;
+  }
+
+  private void requireKnownTask(Cluster cluster) {
+    String only = onlyTask();
+    if (only == null) {
+      return;
+    }
+    List<String> known =
+        Latest.dags(cluster, dag).values().stream()
+            .map(
+                published ->
+                    DagReader.readOne(
+                            published.document(),
+                            new DagReader.Surroundings(null, null, Instant.now()))
+                        .dag())
+            .filter(Objects::nonNull)
+            .flatMap(found -> found.tasks().stream())
+            .map(Task::id)
+            .toList();
+    if (!known.isEmpty() && !known.contains(only)) {
+      throw new InvalidValue(
+          dag + " has no task '" + only + "'", Spelling.hint(only, known).orElse(null));
+    }
   }
 
   private void read(
@@ -150,7 +186,7 @@ public final class LogsCommand implements Subcommand {
 
   private void print(LogChunk chunk, Terminal terminal) {
     AttemptId id = chunk.getAttempt();
-    String only = task != null ? task : taskOption;
+    String only = onlyTask();
     if ((only != null && !only.equals(id.getTaskId()))
         || (attempt != null && attempt != id.getAttempt())) {
       return;

@@ -28,7 +28,7 @@ public final class OverrunsCommand implements Subcommand {
   public boolean run(Terminal terminal, Settings settings) {
     format.print(
         terminal,
-        LongRun.in(TopicReader.statuses(settings.cluster(), null), Instant.now()),
+        LongRun.in(TopicReader.statuses(settings.runningCluster(), null), Instant.now()),
         OverrunsCommand::asJson,
         List.of("DAG", "RUN", "CURRENT", "MEAN", "SIGNALS"),
         run ->

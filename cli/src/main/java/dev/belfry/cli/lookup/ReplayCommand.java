@@ -42,7 +42,7 @@ public final class ReplayCommand implements Subcommand {
       var replay = new Replay(listener);
       try {
         history.read(
-            settings.cluster(),
+            settings.runningCluster(),
             listener.topics(),
             false,
             terminal.isInteractive(),

@@ -53,11 +53,11 @@ public final class RunsCommand implements Subcommand {
     }
     List<DagRunStateChanged> runs =
         Latest.runs(
-            settings.cluster(),
+            settings.runningCluster(),
             dag,
             run -> states.isEmpty() || states.contains(run.getState()),
             limit);
-    if (runs.isEmpty() && dag != null && Latest.dags(settings.cluster(), dag).isEmpty()) {
+    if (runs.isEmpty() && dag != null && Latest.dags(settings.runningCluster(), dag).isEmpty()) {
       throw new BelfryException("there is no DAG " + dag);
     }
     format.print(

@@ -41,7 +41,7 @@ public final class WhyCommand implements Subcommand {
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    Cluster cluster = settings.cluster();
+    Cluster cluster = settings.runningCluster();
     List<Status> statuses = TopicReader.statuses(cluster, dag);
     if (statuses.isEmpty() && Latest.dags(cluster, dag).isEmpty()) {
       throw new BelfryException("there is no DAG " + dag);

@@ -96,7 +96,7 @@ public final class NextCommand implements Subcommand {
           .map(DagFiles.Entry::document)
           .toList();
     }
-    Latest.PublishedDag published = Latest.dags(settings.cluster(), source).get(source);
+    Latest.PublishedDag published = Latest.dags(settings.runningCluster(), source).get(source);
     if (published == null) {
       throw new BelfryException("there is no file and no published DAG named " + source);
     }

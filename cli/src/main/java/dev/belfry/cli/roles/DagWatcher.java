@@ -1,8 +1,12 @@
 package dev.belfry.cli.roles;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.belfry.cli.Documents;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Terminal;
+import dev.belfry.model.Limits;
+import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.schemas.BelfryException;
@@ -13,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +41,9 @@ final class DagWatcher implements Role {
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
+  private final Map<Path, String> onlyDagOf = new HashMap<>();
   private Set<String> reported = Set.of();
+  private Set<String> broken = Set.of();
   private volatile @Nullable String firstDag;
 
   DagWatcher(Path folder, Terminal terminal, Settings settings) {
@@ -99,14 +107,53 @@ final class DagWatcher implements Role {
     }
     tellOnce(messages);
     firstDag = texts.keySet().stream().findFirst().orElse(null);
-    Map<String, String> changed = new LinkedHashMap<>(texts);
+    Map<String, String> rejected = brokenTexts(entries);
+    Map<String, String> changed = new LinkedHashMap<>(rejected);
+    changed.putAll(texts);
     changed.entrySet().removeAll(published.entrySet());
     if (!changed.isEmpty()) {
       try (CommandClient client = settings.commandClient()) {
-        client.publish(changed);
+        client.publish(changed).stream()
+            .filter(
+                result ->
+                    rejected.containsKey(result.getDagId()) || broken.contains(result.getDagId()))
+            .forEach(result -> terminal.note(result.getMessage()));
       }
       published.putAll(changed);
     }
+    broken = rejected.keySet();
+  }
+
+  /**
+   * They are published too, so that the console and listeners learn of a rejection. One whose fault
+   * the scheduler could not see, such as being defined twice, is not.
+   */
+  private Map<String, String> brokenTexts(List<DagFiles.Entry> entries) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    var alone = new DagReader.Surroundings(null, null, Instant.now());
+    entries.stream()
+        .collect(Collectors.groupingBy(DagFiles.Entry::file))
+        .forEach(
+            (file, inFile) -> {
+              for (DagFiles.Entry entry : inFile) {
+                DagDocument document = entry.document();
+                // A file that is no longer YAML states no id.
+                String id =
+                    inFile.size() > 1
+                        ? document.dagId()
+                        : onlyDagOf.compute(
+                            file,
+                            (same, last) -> document.dagId() == null ? last : document.dagId());
+                if (id != null
+                    && document.dag() == null
+                    && document.text().getBytes(UTF_8).length <= Limits.DOCUMENT_BYTES
+                    && !document.text().isEmpty()
+                    && DagReader.readOne(document.text(), alone).dag() == null) {
+                  texts.put(id, document.text());
+                }
+              }
+            });
+    return texts;
   }
 
   private void tellOnce(List<String> messages) {

@@ -3,6 +3,7 @@ package dev.belfry.cli.roles;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.cli.Ports;
 import dev.belfry.cli.embedded.EmbeddedKafka;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;

@@ -140,7 +140,7 @@ public record Attention(Database database, EventQueries events, StatusQueries st
    * day.
    */
   private Concern rejected() {
-    String sql = "select * from dags where errors is not null and (published or rejected_at >= ?)";
+    String sql = "select * from rejections where (published or rejected_at >= ?)";
     Instant since = Instant.now().minus(RECENT);
     return new Concern(
         "rejected",

@@ -153,7 +153,13 @@ public record DagQueries(Database database, Definitions definitions) {
         next,
         definition.map(found -> found.dag().scheduling().allowManual()).orElse(true),
         definition.map(found -> found.dag().params()).orElse(Map.of()),
-        strings(row.errors()));
+        row.errors() == null
+            ? List.of()
+            : strings(
+                database
+                    .first(
+                        String.class, "select errors from rejections where dag_id = ?", row.dagId())
+                    .orElse(null)));
   }
 
   static List<String> strings(@Nullable String json) {

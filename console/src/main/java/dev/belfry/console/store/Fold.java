@@ -181,13 +181,14 @@ record Fold(Writer writer, Definitions definitions) {
     List<Wait> waits =
         run != null ? run.getWaits() : body instanceof DagStatus dag ? dag.getWaits() : List.of();
     writer.run(
-        "replace into statuses values (?, ?, ?, ?, ?, ?, ?)",
+        "replace into statuses values (?, ?, ?, ?, ?, ?, ?, ?)",
         key,
         body.getSchema().getName(),
         waits.stream().anyMatch(Wait::getBlocked),
         run != null && run.getLate(),
         run != null && run.getAtRisk() && !run.getLate(),
         run != null && run.getLongRunning(),
+        body instanceof DagStatus dag && dag.getRejected(),
         avro);
   }
 

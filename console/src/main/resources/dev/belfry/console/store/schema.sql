@@ -50,9 +50,14 @@ create index signals_by_run on events (dag_id, run_id) where type in ('SlaMissed
 
 create table statuses (
   key text primary key, kind text not null, blocked integer not null, late integer not null, at_risk integer not null,
-  long_running integer not null, avro blob not null
+  long_running integer not null, rejected integer not null, avro blob not null
 );
 create index statuses_by_kind on statuses (kind, blocked, late, at_risk, long_running);
+
+-- No event says that a rejected edit was taken back; the DAG's status does.
+create view rejections as
+select dag_id, published, errors, rejected_at from dags
+where errors is not null and not exists (select 1 from statuses where key = dag_id || '/' and not rejected);
 
 create table logs (
   dag_id text not null, run_id text not null, task_id text not null, attempt integer not null, written_at integer not null, text text not null

@@ -121,7 +121,7 @@ public final class DagFiles {
       // Tasks keep their data and settings in the same folder.
       boolean isJson = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
       if (!named
-          && !Pattern.compile(isJson ? "\"tasks\"\\s*:" : "\\b(tasks|dag_id)\\W?\\s*:")
+          && !Pattern.compile(isJson ? "\"tasks\"\\s*:" : "(?i)\\b(tasks|dag[-_]?id)\\W?\\s*:")
               .matcher(text)
               .find()) {
         return List.of();

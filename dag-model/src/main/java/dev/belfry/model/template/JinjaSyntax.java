@@ -26,6 +26,20 @@ final class JinjaSyntax {
 
   private static final Pattern FOR = Pattern.compile("(?s)(.+?)\\s+in\\s+(.+)");
   private static final Pattern SET = Pattern.compile("(?s)([^=]+)=(.+)");
+  private static final String TEXT =
+      "\\b(?:outputs|vars)(?:\\.[\\p{L}\\p{M}\\p{Nd}_]++|\\[[^\\]]*+])++(?!\\s*[|(])";
+
+  /** The engine would join 10 and 1 into 101, and put 10 before 9. Strings are blanked first. */
+  private static final Pattern TEXT_AS_NUMBER =
+      Pattern.compile(
+          TEXT
+              + "\\s*+\\+(?!\\s*')|(?<!['\\s])\\s*+\\+\\s*+"
+              + TEXT
+              + "|"
+              + TEXT
+              + "\\s*+[<>]=?\\s*+"
+              + TEXT);
+
   private static final String RAW_HINT =
       "to keep braces as they are, put them between {% raw %} and {% endraw %}";
 
@@ -94,6 +108,11 @@ final class JinjaSyntax {
           .build("#{" + text.strip() + "}");
     } catch (RuntimeException | StackOverflowError e) {
       throw new InvalidValue("'" + text.strip() + "' is not a Jinja expression", RAW_HINT);
+    }
+    if (TEXT_AS_NUMBER.matcher(Reference.withoutStrings(text)).find()) {
+      throw new InvalidValue(
+          "'" + text.strip() + "' adds or compares outputs or vars, which are text",
+          "for numbers write | int or | float after each; to join text use ~, and to compare it | string");
     }
     Reference.in(text, this::requireFilter).stream()
         .filter(reference -> !locals.contains(reference.root()))

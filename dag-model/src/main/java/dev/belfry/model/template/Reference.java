@@ -46,13 +46,17 @@ public record Reference(List<String> path, boolean guarded) {
     return String.join(".", path);
   }
 
+  static String withoutStrings(String expression) {
+    return expression.replaceAll(QUOTED, "''");
+  }
+
   static boolean isWord(String name) {
     return WORDS.contains(name);
   }
 
   /** The references in one expression. The names of its filters go to {@code filters}. */
   static List<Reference> in(String expression, Consumer<String> filters) {
-    boolean guarded = GUARD.matcher(expression.replaceAll(QUOTED, "''")).find();
+    boolean guarded = GUARD.matcher(withoutStrings(expression)).find();
     List<Reference> found = new ArrayList<>();
     Matcher token = TOKEN.matcher(expression);
     while (token.find()) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** An event, in its JSON form, put into words for a terminal or a mail. */
 public record EventWords(Map<String, @Nullable Object> event) {
   private static final DateTimeFormatter LOCAL_TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.US);
 
   /** A few words, to follow the DAG's id in a subject line. */
   public String headline() {
@@ -103,9 +103,9 @@ public record EventWords(Map<String, @Nullable Object> event) {
     return ZoneId.of(has("timezone") ? text("timezone") : "UTC");
   }
 
-  /** In the DAG's zone. */
+  /** In the DAG's zone, which it names unless that is UTC. */
   public String localTime(String field) {
-    return LOCAL_TIME.format(time(field).atZone(zone()));
+    return LOCAL_TIME.format(time(field).atZone(zone())).replace(" UTC", "");
   }
 
   private static String verb(String state) {

@@ -33,6 +33,10 @@ public final class Spelling {
         : Optional.of("use one of " + String.join(", ", known));
   }
 
+  public static boolean isSlipFor(String typed, String name) {
+    return new LevenshteinDistance(2).apply(typed.toLowerCase(Locale.ROOT), name) >= 0;
+  }
+
   /** Matches in any letter case. */
   public static <E extends Enum<E>> E choice(String typed, Collection<E> choices) {
     for (E choice : choices) {

@@ -63,6 +63,33 @@ class TemplateTest {
     assertThatThrownBy(() -> render(source)).isInstanceOf(InvalidValue.class);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "outputs.a.n + 1",
+        "1+outputs['a'].n",
+        "outputs.a.n >= outputs.a.m",
+        "params.n + vars.N"
+      })
+  void textIsNotTakenForANumberUnasked(String expression) {
+    assertThatThrownBy(() -> Template.parse("{{ " + expression + " }}"))
+        .hasMessageContaining("| int");
+  }
+
+  @Test
+  void outputsCanBeAddedComparedAndJoinedWhereTheMeaningIsClear() {
+    String source =
+        "{{ outputs.a.n | int + 1 }} {{ outputs.a.n > 9 }} {{ outputs.a.n|int > outputs.a.m|int }} {{ 'n' + outputs.a.n + '!' }}";
+
+    assertThat(
+            Template.parse(source)
+                .render(Map.of("outputs", Map.of("a", Map.of("n", "10", "m", "9"))))
+                .stream()
+                .map(Piece::text)
+                .collect(joining()))
+        .isEqualTo("11 true true n10!");
+  }
+
   @Test
   void valuesAreKeptApartFromWhatTheAuthorWrote() {
     assertThat(Template.parse("a{% if true %}{{ ds | upper }}{% endif %}b\n").render(VALUES))

@@ -105,7 +105,11 @@ final class Explanations {
     DagStatus status =
         step.isPublished()
             ? new DagStatus(
-                step.dag.getVersion(), step.dag.getPaused(), new Reasons(step).ofDag(), backfills)
+                step.dag.getVersion(),
+                step.dag.getPaused(),
+                new Reasons(step).ofDag(),
+                backfills,
+                step.dag.getRejected())
             : null;
     step.dag.setStatusHash(publishIfChanged("", status, step.dag.getStatusHash()));
   }

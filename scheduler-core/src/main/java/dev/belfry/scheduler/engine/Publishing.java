@@ -54,6 +54,8 @@ final class Publishing {
 
   void reject(Publication publication, List<String> errors) {
     step.events.dagChanged(DagChange.REJECTED, publication.getDocument(), errors);
+    step.dag.setRejected(true);
+    step.explanations.publishDag();
     answer(
         publication,
         Answer.refused(
@@ -69,7 +71,9 @@ final class Publishing {
     byte[] stored = StoredForm.write(dag);
     Version old = step.dag.getVersion() == 0 ? null : step.versions.current();
     boolean changed = old == null || !Arrays.equals(stored, StoredForm.write(old.dag));
+    step.dag.setRejected(false);
     if (!changed && !step.dag.getDeleted()) {
+      step.explanations.publishDag();
       return Answer.unchanged(step.dagId + " is unchanged at version " + step.dag.getVersion());
     }
     List<String> followed =
