@@ -156,6 +156,7 @@ final class Step {
 
   Outcome finish() {
     runs.save();
+    timers.finish();
     // A mistyped id should leave no trace.
     if (dag.getSequence() > 0 || dag.getWatchers() > 0 || dag.getFollowers() > 0) {
       table.put(Keys.HEAD, dag);

@@ -29,6 +29,12 @@ final class Timers {
 
   private final Step step;
 
+  /**
+   * This step's own. They count only if they outlast it, so that one that it cancels again wakes
+   * nobody.
+   */
+  private final Map<String, Instant> added = new HashMap<>();
+
   Timers(Step step) {
     this.step = step;
   }
@@ -59,7 +65,9 @@ final class Timers {
   @Nullable Instant cancel(Owner owner, TimerKind kind) {
     Instant due = owner.dueTimes().remove(kind.name());
     if (due != null) {
-      step.table.delete(keyOf(new TimerRow(kind, due, owner.runKey(), owner.subject())));
+      String key = keyOf(new TimerRow(kind, due, owner.runKey(), owner.subject()));
+      step.table.delete(key);
+      added.remove(key);
     }
     return due;
   }
@@ -98,6 +106,10 @@ final class Timers {
         .ifPresent(next -> expect(next.getDue()));
   }
 
+  void finish() {
+    added.values().forEach(this::expect);
+  }
+
   private Map<String, Instant> dueTimesOf(TimerRow timer) {
     if (timer.getRunKey().isEmpty()) {
       return timer.getSubject().isEmpty() ? step.dag.getTimers() : new HashMap<>();
@@ -109,8 +121,9 @@ final class Timers {
   }
 
   private void add(TimerRow timer) {
-    step.table.insert(keyOf(timer), timer);
-    expect(timer.getDue());
+    String key = keyOf(timer);
+    step.table.insert(key, timer);
+    added.put(key, timer.getDue());
   }
 
   private void expect(Instant due) {
