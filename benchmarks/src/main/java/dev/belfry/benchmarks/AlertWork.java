@@ -1,9 +1,9 @@
 package dev.belfry.benchmarks;
 
 import static dev.belfry.harness.Program.eventually;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.SlaMissed;
 import dev.belfry.harness.Installation;
@@ -18,12 +18,15 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.DoubleStream;
 import org.apache.kafka.clients.producer.Producer;
 
 /** How soon, and how many at once, Belfry tells people. */
 record AlertWork(Installation belfry, Figures.Column figures) {
   private static final int ARMED = 10_000;
+  private static final int FEW = 300;
 
   void run() throws IOException {
     belfry.up("--quiet");
@@ -74,31 +77,56 @@ record AlertWork(Installation belfry, Figures.Column figures) {
   }
 
   /**
-   * Runs that no worker will take are started over about 45 s, and all are armed before the first
-   * is due.
+   * Runs that wait for a pool are started over about 45 s. While they are all armed, a few others
+   * miss their SLA, and then they themselves do, as fast as they were started.
    */
   private void misses() {
-    Map<String, String> dags =
-        BulkWork.documents(
-            "armed", 0, ARMED / 10, "sla: 1m\ntasks: {a: {noop: true, queue: nobody}}");
-    belfry.publish(dags);
-    List<String> names = List.copyOf(dags.keySet());
-    DoubleStream.Builder delays = DoubleStream.builder();
-    try (var watcher = new Watcher<>(belfry.cluster(), Topic.SLA_EVENTS, SlaMissed.class);
-        Producer<String, byte[]> producer = belfry.cluster().producer()) {
-      for (int run = 0; run < ARMED; run++) {
-        Command trigger = CommandClient.command(CommandKind.TRIGGER, names.get(run % names.size()));
-        var unused = producer.send(belfry.cluster().record(trigger.getDagId(), trigger));
-        Threads.pause(Duration.ofMillis(4));
-      }
+    String stuck = "\ntasks: {a: {noop: true, pool: unset}}";
+    Map<String, String> many = BulkWork.documents("armed", 0, ARMED / 10, "sla: 85s" + stuck);
+    Map<String, String> few = BulkWork.documents("late", 0, FEW / 10, "sla: 1s" + stuck);
+    List.of(many, few).forEach(belfry::publish);
+    try (var watcher = new Watcher<>(belfry.cluster(), Topic.SLA_EVENTS, SlaMissed.class)) {
+      CompletableFuture<Void> started =
+          Threads.start(
+              "triggers",
+              () -> {
+                triggerTenOfEach(many.keySet(), Duration.ofMillis(4));
+                Threads.pause(Duration.ofSeconds(3));
+                triggerTenOfEach(few.keySet(), Duration.ofMillis(100));
+              });
+      Map<Boolean, DoubleStream.Builder> delays =
+          Map.of(true, DoubleStream.builder(), false, DoubleStream.builder());
       watcher.await(
-          ARMED,
+          ARMED + FEW,
           miss -> {
-            delays.add((double) Duration.between(miss.getDueAt(), Instant.now()).toMillis());
+            requireNonNull(delays.get(few.containsKey(miss.getDagId())))
+                .add((double) Duration.between(miss.getDueAt(), Instant.now()).toMillis());
             return true;
           });
+      started.join();
+      List.of(true, false)
+          .forEach(
+              isFew ->
+                  figures.putPercentiles(
+                      "SLA due to its event read, with 10,000 armed and "
+                          + (isFew ? 10 : 240)
+                          + " missed each second",
+                      requireNonNull(delays.get(isFew)).build().toArray(),
+                      50,
+                      99));
     }
-    figures.putPercentiles(
-        "due time to a consumer, with 10,000 SLAs armed", delays.build().toArray(), 50, 99);
+  }
+
+  private void triggerTenOfEach(Set<String> dags, Duration apart) {
+    try (Producer<String, byte[]> producer = belfry.cluster().producer()) {
+      for (int round = 0; round < 10; round++) {
+        for (String dag : dags) {
+          var unused =
+              producer.send(
+                  belfry.cluster().record(dag, CommandClient.command(CommandKind.TRIGGER, dag)));
+          Threads.pause(apart);
+        }
+      }
+    }
   }
 }

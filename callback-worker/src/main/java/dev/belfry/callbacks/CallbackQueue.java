@@ -256,7 +256,14 @@ final class CallbackQueue implements RecordHandler {
         reporter
             .send(
                 work.dagId,
-                new DeliveryReport(work.dagId, work.delivery, outcome, error, wait.toMillis()))
+                new DeliveryReport(
+                    work.dagId,
+                    outcome == DeliveryOutcome.SUCCESS
+                        ? Deliverer.withoutPayload(work.delivery)
+                        : work.delivery,
+                    outcome,
+                    error,
+                    wait.toMillis()))
             .thenRun(() -> work.reported.complete(null))
             .whenCompleteAsync((done, failure) -> countUnconfirmed(-1), threads);
   }

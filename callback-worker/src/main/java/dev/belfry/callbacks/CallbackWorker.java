@@ -44,6 +44,9 @@ public final class CallbackWorker implements Role {
 
   private static final long BEAT_SECONDS = 15;
 
+  /** No work waits on a callback's outcome, as it does on a task's. */
+  private static final Duration REPORT_LINGER = Duration.ofMillis(50);
+
   private final Reporter reporter;
   private final WorkerId id;
   private final List<String> queues;
@@ -56,7 +59,7 @@ public final class CallbackWorker implements Role {
     var deliverer = new Deliverer(new ActionRunner(options.actions()), options.output());
     List<Subscription> listeners =
         Subscriptions.all(cluster.config(), options.actions().plugins(), deliverer);
-    this.reporter = new Reporter(cluster, Topic.POSITIONS);
+    this.reporter = new Reporter(cluster, Topic.POSITIONS, REPORT_LINGER);
     var membership = new GroupReader.Membership(cluster, options.name(), reporter);
     List<Topic> withCallbacks =
         List.of(

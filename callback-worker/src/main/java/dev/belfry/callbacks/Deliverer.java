@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,17 @@ public record Deliverer(ActionRunner runner, Consumer<String> output) {
             callback.getAction(), () -> valuesOf(delivery), delivery.getCallbackId(), execution);
     print(line, "\n");
     return result;
+  }
+
+  /**
+   * For reporting a success. Nothing will be sent again, so the scheduler needs only to know which
+   * event it was.
+   */
+  static Delivery withoutPayload(Delivery delivery) {
+    Map<String, @Nullable Object> event = Json.readObject(delivery.getEvent());
+    event.keySet().retainAll(Set.of("event_id", "type", "run_id", "task_id"));
+    return new Delivery(
+        delivery.getCallbackId(), Json.write(event), delivery.getCallback(), delivery.getAttempt());
   }
 
   private void print(StringBuilder line, String text) {

@@ -42,7 +42,7 @@ public final class TaskWorker implements Role {
   public TaskWorker(Cluster cluster, Options options) {
     var id = new WorkerId(options.name(), UUID.randomUUID().toString());
     this.options = options;
-    this.reporter = new Reporter(cluster, Topic.LOGS);
+    this.reporter = new Reporter(cluster, Topic.LOGS, Duration.ZERO);
     this.logs = new LogShipper(cluster);
     this.holdings =
         new Holdings(id, options.slots(), reporter, logs, new ActionRunner(options.actions()));

@@ -6,6 +6,7 @@ import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
@@ -25,11 +26,15 @@ public final class Reporter implements AutoCloseable {
   private final Producer<String, byte[]> producer;
   private final int partitions;
 
-  /** Waits until the reports, and the other topic that this worker writes, exist. */
-  public Reporter(Cluster cluster, Topic other) {
+  /**
+   * Waits until the reports, and the other topic that this worker writes, exist.
+   *
+   * @param linger how long a report may wait for others to share its write
+   */
+  public Reporter(Cluster cluster, Topic other, Duration linger) {
     cluster.awaitTopics(List.of(Topic.REPORTS, other));
     this.cluster = cluster;
-    this.producer = cluster.producer();
+    this.producer = cluster.producer(Map.of("linger.ms", linger.toMillis()));
     this.partitions =
         cluster.outwait(() -> producer.partitionsFor(cluster.name(Topic.REPORTS))).size();
   }

@@ -65,6 +65,7 @@ final class Partition {
       ProcessorContext<String, Outbound> context,
       Cluster cluster,
       Router router,
+      Markers markers,
       RowCodec codec,
       Queues queues,
       EngineSettings settings) {
@@ -83,7 +84,7 @@ final class Partition {
             agenda::hasBusy,
             pace::lastGap,
             marker -> {
-              send(router.to(marker instanceof Marker ? 0 : number, "", marker));
+              markers.send(number, marker);
               pace.hurry();
             });
     this.alarm = new Alarm(context, pace, this::tick);

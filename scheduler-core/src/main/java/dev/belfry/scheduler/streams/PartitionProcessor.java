@@ -23,8 +23,14 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
   private @Nullable Partition partition;
 
   PartitionProcessor(
-      Cluster cluster, Router router, RowCodec codec, Queues queues, EngineSettings settings) {
-    this.opener = context -> new Partition(context, cluster, router, codec, queues, settings);
+      Cluster cluster,
+      Router router,
+      Markers markers,
+      RowCodec codec,
+      Queues queues,
+      EngineSettings settings) {
+    this.opener =
+        context -> new Partition(context, cluster, router, markers, codec, queues, settings);
   }
 
   @Override

@@ -52,6 +52,7 @@ public final class Scheduler implements Role {
   private final Cluster cluster;
   private final Admin admin;
   private final KafkaStreams streams;
+  private final Markers markers;
   private final Janitor janitor;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -63,6 +64,7 @@ public final class Scheduler implements Role {
     this.admin = cluster.admin();
     try {
       TopicSetup setup = prepare(cluster, admin, options.topics());
+      markers = new Markers(cluster);
       var queues = new Queues(setup);
       var codec = new RegisteredRows(cluster);
       var router = new Router(cluster, options.topics().partitions());
@@ -139,7 +141,7 @@ public final class Scheduler implements Role {
                 "inputs", bytes, bytes, cluster.name(Topic.INBOX), cluster.name(Topic.REPORTS))
             .addProcessor(
                 "partition",
-                () -> new PartitionProcessor(cluster, router, codec, queues, engine),
+                () -> new PartitionProcessor(cluster, router, markers, codec, queues, engine),
                 "inputs")
             .addStateStore(store(PartitionProcessor.STORE), "partition");
     Outbound.addSink(topology, "intake");
@@ -252,6 +254,7 @@ public final class Scheduler implements Role {
     streams.close(
         CloseOptions.timeout(Duration.ofSeconds(20))
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    markers.close();
     admin.close(Duration.ZERO);
     ended.complete(null);
   }

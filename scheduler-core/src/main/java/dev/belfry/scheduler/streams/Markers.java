@@ -1,0 +1,53 @@
+package dev.belfry.scheduler.streams;
+
+import dev.belfry.protocol.Marker;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Topic;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes the markers of {@link Horizon}. They change nothing, and only their sender heeds them, so
+ * they go outside the transaction, whose commit would double the time that a timer takes.
+ */
+final class Markers implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Markers.class);
+
+  private final Cluster cluster;
+  private final Producer<String, byte[]> producer;
+
+  Markers(Cluster cluster) {
+    this.cluster = cluster;
+    this.producer = cluster.producer();
+    // Once it knows the topics, no write waits for Kafka.
+    Stream.of(Topic.REPORTS, Topic.PROBES)
+        .forEach(topic -> cluster.outwait(() -> producer.partitionsFor(cluster.name(topic))));
+  }
+
+  /** A bare {@link Marker} is a probe, for the intake. */
+  void send(int partition, SpecificRecord marker) {
+    var unused =
+        producer.send(
+            new ProducerRecord<>(
+                cluster.name(Topic.of(marker)),
+                marker instanceof Marker ? 0 : partition,
+                "",
+                cluster.encode(marker)),
+            (written, failure) -> {
+              if (failure != null) {
+                LOG.warn("Timers are delayed, because {}", BelfryException.describe(failure));
+              }
+            });
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ZERO);
+  }
+}
