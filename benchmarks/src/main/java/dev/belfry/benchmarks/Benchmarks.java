@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,33 +22,29 @@ public final class Benchmarks {
 
   private Benchmarks() {}
 
+  /** Parts that are compared run next to each other, since a shared machine's speed drifts. */
   private static Map<String, Part> parts() {
     Map<String, Part> parts = new LinkedHashMap<>();
-    parts.put(
-        "belfry",
-        (installation, figures) ->
-            new SharedWork(installation, figures).runOn(new BelfryContender(installation), 20));
+    parts.put("process-ceiling", Ceilings::processes);
+    parts.put("belfry", shared(BelfryContender::new, 20));
+    parts.put("airflow-tuned", shared(installation -> new Airflow(installation, true), 1));
+    parts.put("airflow-stock", shared(installation -> new Airflow(installation, false), 1));
+    parts.put("temporal", shared(Temporal::new, 3));
+    parts.put("bare-loop", Ceilings::bareLoop);
     parts.put("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
+    parts.put("db-scheduler", DbScheduler::measure);
+    parts.put(
+        "belfry-history", (installation, figures) -> new HistoryWork(installation, figures).run());
     parts.put(
         "belfry-alerts", (installation, figures) -> new AlertWork(installation, figures).run());
     parts.put(
         "belfry-scale", (installation, figures) -> new ScaleWork(installation, figures).run());
-    parts.put("process-ceiling", Ceilings::processes);
-    parts.put("bare-loop", Ceilings::bareLoop);
-    parts.put("db-scheduler", DbScheduler::measure);
-    parts.put(
-        "airflow-tuned",
-        (installation, figures) ->
-            new SharedWork(installation, figures).runOn(new Airflow(installation, true), 1));
-    parts.put(
-        "airflow-stock",
-        (installation, figures) ->
-            new SharedWork(installation, figures).runOn(new Airflow(installation, false), 1));
-    parts.put(
-        "temporal",
-        (installation, figures) ->
-            new SharedWork(installation, figures).runOn(new Temporal(installation), 3));
     return parts;
+  }
+
+  private static Part shared(Function<Installation, Contender> start, int runs) {
+    return (installation, figures) ->
+        new SharedWork(installation, figures).runOn(start.apply(installation), runs);
   }
 
   public static void main(String[] arguments) throws IOException {

@@ -1,36 +1,30 @@
 package dev.belfry.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.history.EventHistory;
-import dev.belfry.schemas.history.EventQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Belfry with many no-op tasks, and then with their history. */
+/** Belfry with many no-op tasks. */
 record BulkWork(Installation belfry, Figures.Column figures) {
   static final int BURST = 10_000;
   static final String BURST_TIME = "10,000 no-op DAGs due at once, s";
   static final String NOOP_RATE = "no-op tasks a second";
 
-  private static final String NOOP = "noop: true";
+  static final String NOOP = "noop: true";
+
+  private static final Duration BETWEEN_BURSTS = Duration.ofSeconds(12);
 
   static Map<String, String> documents(String name, int from, int to, String rest) {
     return IntStream.range(from, to)
@@ -51,7 +45,7 @@ record BulkWork(Installation belfry, Figures.Column figures) {
     return 2000.0 * runs / seconds(belfry, List.copyOf(chains.keySet()), runs);
   }
 
-  private static double seconds(Installation belfry, List<String> dags, int runs) {
+  static double seconds(Installation belfry, List<String> dags, int runs) {
     try (var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
       return Watcher.secondsUntilSuccess(
           belfry.cluster(),
@@ -68,121 +62,37 @@ record BulkWork(Installation belfry, Figures.Column figures) {
     long start = System.nanoTime();
     belfry.up("--quiet");
     figures.put("`up` until it is ready, s", (System.nanoTime() - start) / 1e9);
-    noopRate(belfry, 10);
-    figures.put(NOOP_RATE, noopRate(belfry, 25));
-    figures.put(BURST_TIME, burst());
-    List.of(1000, 10_000)
-        .forEach(
-            size ->
-                belfry.publish(
-                    "run" + size,
-                    BelfryContender.tasks(
-                        size, task -> NOOP + (task < 10 ? "" : ", upstream: t" + (task - 10)))));
-    figures.put(
-        "cost of a task in a run of 10,000, against 1,000",
-        seconds(belfry, List.of("run10000"), 2) / seconds(belfry, List.of("run1000"), 20));
-    // With the work before, this makes over a million task events.
-    noopRate(belfry, 110);
-    pages();
-    replay();
+    noopRate(belfry, 25);
+    figures.put(NOOP_RATE, Figures.medianOfThree(() -> noopRate(belfry, 25)));
+    figures.put(BURST_TIME, bursts());
   }
 
-  private double burst() {
+  /** As for db-scheduler, the first is a warm-up. */
+  private double bursts() {
+    Instant first = Instant.now().plusSeconds(15).truncatedTo(ChronoUnit.SECONDS);
+    belfry.publish(
+        documents(
+            "burst",
+            0,
+            BURST,
+            "start_date: "
+                + first
+                + "\nschedule: {every: "
+                + BETWEEN_BURSTS.toSeconds()
+                + "s}\n"
+                + BelfryContender.tasks(1, task -> NOOP)));
+    Iterator<Instant> slots = Stream.iterate(first, slot -> slot.plus(BETWEEN_BURSTS)).iterator();
+    burst(slots.next());
+    return Figures.medianOfThree(() -> burst(slots.next()));
+  }
+
+  private double burst(Instant due) {
     return Watcher.secondsUntilSuccess(
         belfry.cluster(),
         BURST,
         () -> {
-          Instant due = Instant.now().plusSeconds(30).truncatedTo(ChronoUnit.SECONDS);
-          belfry.publish(
-              documents(
-                  "burst",
-                  0,
-                  BURST,
-                  "schedule: {at: " + due + "}\n" + BelfryContender.tasks(1, task -> NOOP)));
           assertThat(Instant.now()).isBefore(due);
           return due;
         });
-  }
-
-  /**
-   * The slowest page by its median, once the console has caught up and each has been asked for
-   * once.
-   */
-  private void pages() {
-    Http console = Http.console(belfry, "console.token");
-    belfry.trigger("run10000", "last");
-    await()
-        .atMost(Duration.ofMinutes(10))
-        .pollInterval(Duration.ofSeconds(2))
-        .until(
-            () ->
-                console
-                    .get("/api/v1/dags/run10000/runs/last/tasks/t9999/attempts")
-                    .body()
-                    .contains("success"));
-    Threads.pause(Duration.ofSeconds(10));
-    Map<String, Double> medians = new HashMap<>();
-    List<String> pages =
-        new ArrayList<>(
-            List.of(
-                "/",
-                "/dags",
-                "/dags?q=run1",
-                "/dags?offset=9000",
-                "/dags?tag=none",
-                "/runs",
-                "/runs?state=failed",
-                "/events",
-                "/events?type=SlaMissed",
-                "/events?dag=run10000",
-                "/workers",
-                "/dead-letters",
-                "/dags/run10000/runs/last",
-                "/dags/run10000/runs/last?q=999",
-                "/dags/run10000/runs/last/tasks/t5000"));
-    Stream.of("", "/graph", "/calendar", "/durations", "/versions")
-        .forEach(tab -> pages.addAll(List.of("/dags/chain1" + tab, "/dags/run10000" + tab)));
-    for (String page : pages) {
-      assertThat(console.get(page).statusCode()).as(page).isEqualTo(200);
-      medians.put(
-          page,
-          DoubleStream.generate(
-                  () -> {
-                    long start = System.nanoTime();
-                    console.get(page);
-                    return (System.nanoTime() - start) / 1e6;
-                  })
-              .limit(5)
-              .sorted()
-              .toArray()[2]);
-    }
-    Map.Entry<String, Double> slowest =
-        Collections.max(medians.entrySet(), Map.Entry.comparingByValue());
-    figures.put("the console's slowest page (`" + slowest.getKey() + "`), ms", slowest.getValue());
-  }
-
-  /** The first figure is of the whole command, with its JVM's start. */
-  private void replay() {
-    long start = System.nanoTime();
-    double events =
-        Double.parseDouble(
-            belfry
-                .other(
-                    "bash",
-                    "-c",
-                    "\"$0\" events --json | wc -l",
-                    Installation.DISTRIBUTION.resolve("bin/belfry"))
-                .succeeded()
-                .strip());
-    figures.put("events printed as JSON a second", events * 1e9 / (System.nanoTime() - start));
-
-    start = System.nanoTime();
-
-    try (var history = new EventHistory(belfry.cluster(), EventQuery.everything())) {
-      history.read(event -> {}, () -> {});
-    }
-    figures.put(
-        "events merged and decoded a second, as for a listener",
-        events * 1e9 / (System.nanoTime() - start));
   }
 }

@@ -1,6 +1,7 @@
 package dev.belfry.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
@@ -36,8 +36,7 @@ final class DbScheduler {
 
   private DbScheduler() {}
 
-  static void measure(Installation installation, Figures.Column figures)
-      throws SQLException, InterruptedException {
+  static void measure(Installation installation, Figures.Column figures) throws SQLException {
     try (var postgres = new Postgres(installation);
         var pool = new HikariDataSource()) {
       pool.setJdbcUrl(postgres.jdbcUrl());
@@ -64,7 +63,9 @@ final class DbScheduler {
       scheduler.start();
       try {
         burst(scheduler, noop, BulkWork.BURST, done);
-        figures.put(BulkWork.BURST_TIME, burst(scheduler, noop, BulkWork.BURST, done));
+        figures.put(
+            BulkWork.BURST_TIME,
+            Figures.medianOfThree(() -> burst(scheduler, noop, BulkWork.BURST, done)));
         figures.put(SharedWork.SHELL_RATE, 4000 / burst(scheduler, shell, 4000, done));
       } finally {
         scheduler.stop();
@@ -74,8 +75,7 @@ final class DbScheduler {
 
   /** The seconds from when they are all due until they have all run. */
   private static double burst(
-      Scheduler scheduler, OneTimeTask<Void> task, int count, Semaphore done)
-      throws InterruptedException {
+      Scheduler scheduler, OneTimeTask<Void> task, int count, Semaphore done) {
     Instant due = Instant.now().plusSeconds(5);
     scheduler.scheduleBatch(
         IntStream.range(0, count)
@@ -83,7 +83,10 @@ final class DbScheduler {
             .toList(),
         due);
     assertThat(Instant.now()).isBefore(due);
-    assertThat(done.tryAcquire(count, 5, TimeUnit.MINUTES)).isTrue();
+    await()
+        .atMost(Duration.ofMinutes(5))
+        .pollInterval(Duration.ofMillis(10))
+        .until(() -> done.tryAcquire(count));
     return Duration.between(due, Instant.now()).toMillis() / 1000.0;
   }
 }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 
 /**
  * What each system measured for each piece of work. A name that has "a second" in it is a rate; of
@@ -31,6 +33,10 @@ final class Figures {
   private static final String BELFRY = "belfry";
 
   private final Map<String, Map<String, Double>> byWork = new LinkedHashMap<>();
+
+  static double medianOfThree(DoubleSupplier measure) {
+    return DoubleStream.generate(measure).limit(3).sorted().toArray()[1];
+  }
 
   Column column(String system) {
     return (work, value) -> {

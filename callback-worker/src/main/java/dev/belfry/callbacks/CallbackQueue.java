@@ -106,8 +106,13 @@ final class CallbackQueue implements RecordHandler {
 
   @Override
   public void accept(ConsumerRecord<String, byte[]> record, Runnable done) {
+    List<Delivery> deliveries = deliveriesIn(record);
+    if (deliveries.isEmpty()) {
+      done.run();
+      return;
+    }
     List<Work> works =
-        deliveriesIn(record).stream()
+        deliveries.stream()
             .filter(delivery -> delivery.getCallback().getQueue().equals(queue))
             .map(delivery -> new Work(record, delivery))
             .toList();

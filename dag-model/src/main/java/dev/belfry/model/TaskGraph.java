@@ -116,6 +116,9 @@ public final class TaskGraph {
 
   /** The brackets that this task opens. */
   public List<Bracket> bracketsFrom(int setup) {
+    if (brackets().isEmpty()) {
+      return List.of();
+    }
     return Arrays.stream(downstream[setup])
         .filter(below -> task(setup).id().equals(task(below).order().teardownOf()))
         .mapToObj(this::bracketOf)

@@ -8,15 +8,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
-import org.apache.avro.io.DatumWriter;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.io.FastReaderBuilder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
-import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.kafka.common.errors.SerializationException;
@@ -27,13 +28,10 @@ public final class AvroBinary {
   private static final Set<String> GENERATED_PACKAGES =
       Set.of("dev.belfry.events", "dev.belfry.commands", "dev.belfry.protocol", "dev.belfry.state");
 
-  private static final ClassValue<Codec> CODECS =
-      new ClassValue<>() {
-        @Override
-        protected Codec computeValue(Class<?> type) {
-          return new Codec(type);
-        }
-      };
+  private static final Map<Class<?>, Codec> CODECS = new ConcurrentHashMap<>();
+
+  /** Most records fit the buffer whole. */
+  private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(320);
 
   /** Gives ordinary lists, since Avro's own cannot remove an item while iterating. */
   private static final SpecificData MODEL =
@@ -57,24 +55,24 @@ public final class AvroBinary {
   private AvroBinary() {}
 
   public static Schema schemaOf(Class<? extends SpecificRecord> type) {
-    return CODECS.get(type).schema;
+    return codecOf(type).schema;
   }
 
   public static byte[] encode(SpecificRecord record) {
-    var bytes = new ByteArrayOutputStream(256);
-    encode(record, bytes);
-    return bytes.toByteArray();
+    return encode(new byte[0], record);
   }
 
-  public static void encode(SpecificRecord record, ByteArrayOutputStream into) {
+  public static byte[] encode(byte[] prefix, SpecificRecord record) {
+    var bytes = new ByteArrayOutputStream(0);
     try {
-      CODECS
-          .get(record.getClass())
-          .writer
-          .write(record, EncoderFactory.get().directBinaryEncoder(into, null));
+      BinaryEncoder encoder = ENCODERS.binaryEncoder(bytes, null);
+      encoder.writeFixed(prefix);
+      codecOf(record.getClass()).layout.write(record, encoder);
+      encoder.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return bytes.toByteArray();
   }
 
   /**
@@ -85,37 +83,50 @@ public final class AvroBinary {
     try {
       BinaryDecoder decoder =
           DecoderFactory.get().binaryDecoder(bytes, offset, bytes.length - offset, null);
-      return type.cast(CODECS.get(type).readerOf(writer).read(null, decoder));
-    } catch (IOException | RuntimeException e) {
+      return type.cast(codecOf(type).readerOf(writer).read(decoder));
+    } catch (IOException | ReflectiveOperationException | RuntimeException e) {
       throw new SerializationException(
           "the bytes are no " + type.getSimpleName() + ": " + BelfryException.describe(e));
     }
   }
 
-  private static final class Codec {
+  private static Codec codecOf(Class<?> type) {
+    return CODECS.computeIfAbsent(type, Codec::new);
+  }
 
+  private interface Reader {
+    @Nullable Object read(Decoder in) throws IOException, ReflectiveOperationException;
+  }
+
+  private static final class Codec {
     final Schema schema;
-    final DatumWriter<Object> writer;
-    final Map<Schema, DatumReader<Object>> readers = new ConcurrentHashMap<>();
+    final Layout layout;
+    final Map<Schema, Reader> readers = new ConcurrentHashMap<>();
 
     Codec(Class<?> type) {
       schema = MODEL.getSchema(type);
-      writer = new SpecificDatumWriter<>(schema, MODEL);
+      layout = new Layout(schema, MODEL);
     }
 
-    DatumReader<Object> readerOf(Schema written) {
-      return readers.computeIfAbsent(
-          written,
-          key ->
-              schema.getNamespace().equals("dev.belfry.state")
-                  ? new SpecificDatumReader<>(key, schema, MODEL)
-                  : fastReaderOf(key));
+    Reader readerOf(Schema written) {
+      Reader known = readers.get(written);
+      return known != null ? known : readers.computeIfAbsent(written, this::newReader);
     }
 
-    /**
-     * Several times as fast, but with Avro's own lists, so not for the rows that the engine
-     * changes.
-     */
+    /** What another version wrote needs Avro's rules of resolution. */
+    private Reader newReader(Schema written) {
+      if (SchemaNormalization.toParsingForm(written)
+          .equals(SchemaNormalization.toParsingForm(schema))) {
+        return layout::read;
+      }
+      DatumReader<Object> resolving =
+          schema.getNamespace().equals("dev.belfry.state")
+              ? new SpecificDatumReader<>(written, schema, MODEL)
+              : fastReaderOf(written);
+      return in -> resolving.read(null, in);
+    }
+
+    /** It gives Avro's own lists, so it is not for the rows that the engine changes. */
     private DatumReader<Object> fastReaderOf(Schema written) {
       try {
         return new FastReaderBuilder(MODEL).createDatumReader(written, schema);

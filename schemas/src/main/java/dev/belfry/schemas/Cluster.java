@@ -9,7 +9,6 @@ import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.schemas.registry.WireFormat;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -56,6 +55,8 @@ public final class Cluster {
   private final Map<Topic, String> names = new EnumMap<>(Topic.class);
   private final Map<String, Topic> topics = new HashMap<>();
 
+  private final Map<Class<? extends SpecificRecord>, String> subjects = new LinkedHashMap<>();
+
   public Cluster(ClientConfig config) {
     this.config = config;
     this.prefix = config.get("topic.prefix").orElse("belfry.");
@@ -69,7 +70,12 @@ public final class Cluster {
     for (Topic topic : Topic.values()) {
       names.put(topic, prefix + topic.suffix());
       topics.put(prefix + topic.suffix(), topic);
+      if (topic.holdsAvro()) {
+        subjects.put(topic.type(), prefix + topic.suffix() + "-value");
+      }
     }
+    subjects.put(Offer.class, prefix + "offers-value");
+    StateRows.TYPES.forEach(type -> subjects.put(type, prefix + "state-" + type.getSimpleName()));
   }
 
   public ClientConfig config() {
@@ -105,8 +111,9 @@ public final class Cluster {
     return requireNonNull(topics.get(name), name);
   }
 
+  /** A topic's record or a stored row, with the id of its schema. */
   public byte[] encode(SpecificRecord record) {
-    return wire.encode(subjectOf(record), record);
+    return wire.encode(subjectOf(record.getClass()), record);
   }
 
   /**
@@ -123,7 +130,7 @@ public final class Cluster {
       topics.forEach(
           topic ->
               RegistryUnavailableException.outwait(
-                  () -> wire.idOf(name(topic) + "-value", topic.type())));
+                  () -> wire.idOf(subjectOf(topic.type()), topic.type())));
     }
   }
 
@@ -172,27 +179,15 @@ public final class Cluster {
     }
   }
 
-  public String subjectOfRow(Class<?> type) {
-    return name("state-" + type.getSimpleName());
-  }
-
   /** Every schema that Belfry writes, by its subject. The queues share one. */
   public Map<String, Class<? extends SpecificRecord>> subjects() {
-    Map<String, Class<? extends SpecificRecord>> subjects = new LinkedHashMap<>();
-    Arrays.stream(Topic.values())
-        .filter(Topic::holdsAvro)
-        .forEach(topic -> subjects.put(name(topic) + "-value", topic.type()));
-    subjects.put(offersSubject(), Offer.class);
-    StateRows.TYPES.forEach(type -> subjects.put(subjectOfRow(type), type));
-    return subjects;
+    Map<String, Class<? extends SpecificRecord>> types = new LinkedHashMap<>();
+    subjects.forEach((type, subject) -> types.put(subject, type));
+    return types;
   }
 
-  private String subjectOf(SpecificRecord record) {
-    return record instanceof Offer ? offersSubject() : name(Topic.of(record)) + "-value";
-  }
-
-  private String offersSubject() {
-    return name("offers-value");
+  private String subjectOf(Class<?> type) {
+    return requireNonNull(subjects.get(type));
   }
 
   /** A record for the topic that holds its type. */

@@ -23,6 +23,8 @@ import dev.belfry.protocol.Report;
 import dev.belfry.protocol.Status;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.common.utils.Utils;
@@ -70,6 +72,11 @@ public enum Topic {
   /** The largest record on any topic. */
   public static final int MAX_RECORD_BYTES = 8_000_000;
 
+  private static final Map<Class<?>, Topic> BY_TYPE =
+      Arrays.stream(values())
+          .filter(Topic::holdsAvro)
+          .collect(Collectors.toMap(Topic::type, topic -> topic));
+
   private final String suffix;
   private final @Nullable Class<? extends SpecificRecordBase> type;
   private final Kind kind;
@@ -85,12 +92,11 @@ public enum Topic {
   }
 
   public static Topic of(SpecificRecord record) {
-    for (Topic topic : values()) {
-      if (record.getClass() == topic.type) {
-        return topic;
-      }
+    Topic topic = BY_TYPE.get(record.getClass());
+    if (topic == null) {
+      throw new IllegalArgumentException("no topic holds " + record.getSchema().getName());
     }
-    throw new IllegalArgumentException("no topic holds " + record.getSchema().getName());
+    return topic;
   }
 
   /**

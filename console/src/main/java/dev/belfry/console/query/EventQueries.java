@@ -6,7 +6,9 @@ import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Topic;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Events, which the read model keeps as the bytes that Kafka has. */
@@ -23,7 +25,7 @@ public record EventQueries(Database database, Cluster cluster) {
 
   /** Newest first. */
   public Page<Event> search(Filter filter, Page.Request page) {
-    Conditions where = conditions(filter);
+    List<Conditions> parts = conditions(filter);
     String order =
         filter.dagId() == null
             ? " order by occurred_at desc, dag_id desc, sequence desc"
@@ -31,14 +33,14 @@ public record EventQueries(Database database, Cluster cluster) {
     return page.of(
             database.list(
                 Stored.class,
-                "select type, avro from events" + where.sql() + order + page.sql(),
-                where.arguments()))
+                union("type, avro, occurred_at, dag_id, sequence", parts) + order + page.sql(),
+                arguments(parts)))
         .map(this::decode);
   }
 
   long count(Filter filter) {
-    return database.count(
-        "select 1 from events" + conditions(filter).sql(), conditions(filter).arguments());
+    List<Conditions> parts = conditions(filter);
+    return database.count(union("1", parts), arguments(parts));
   }
 
   /** A run's misses, warnings and callbacks, oldest first. */
@@ -57,12 +59,28 @@ public record EventQueries(Database database, Cluster cluster) {
         .toList();
   }
 
-  private static Conditions conditions(Filter filter) {
+  /** Each index goes by type, and SQLite merges the types as it reads. That saves two indexes. */
+  private static String union(String columns, List<Conditions> parts) {
+    return parts.stream()
+        .map(where -> "select " + columns + " from events" + where.sql())
+        .collect(Collectors.joining(" union all "));
+  }
+
+  private static Object[] arguments(List<Conditions> parts) {
+    return parts.stream().flatMap(where -> Arrays.stream(where.arguments())).toArray();
+  }
+
+  private static List<Conditions> conditions(Filter filter) {
+    List<Topic> topics = filter.topic() == null ? Topic.events() : List.of(filter.topic());
+    return topics.stream().map(topic -> conditions(filter, topic)).toList();
+  }
+
+  private static Conditions conditions(Filter filter, Topic topic) {
     // With a DAG its own index is the narrow one, and the plus keeps SQLite off the index of times.
     String time = filter.dagId() == null ? "occurred_at" : "+occurred_at";
     return new Conditions()
         .and("dag_id = ?", filter.dagId())
-        .and("type = ?", filter.topic() == null ? null : filter.topic().type().getSimpleName())
+        .and("type = ?", topic.type().getSimpleName())
         .and(time + " >= ?", filter.since())
         .and(time + " <= ?", filter.until());
   }

@@ -7,7 +7,6 @@ import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.IntervalsSkipped;
 import dev.belfry.events.SlaKind;
 import dev.belfry.events.SlaMissed;
-import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Dag;
 import dev.belfry.protocol.AttemptId;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +31,16 @@ import org.jspecify.annotations.Nullable;
  * Turns each record into rows. Each table follows one topic, so the order between topics does not
  * matter.
  */
-record Fold(Writer writer, Definitions definitions) {
+record Fold(Writer writer, Definitions definitions, Progress progress) {
+  Fold(Writer writer, Definitions definitions) {
+    this(writer, definitions, new Progress(writer));
+  }
+
+  /** To be called before each commit. */
+  void flush() throws SQLException {
+    progress.flush();
+  }
+
   void event(Event event, byte[] avro) throws SQLException {
     SpecificRecordBase record = event.record();
     writer.run(
@@ -45,13 +52,14 @@ record Fold(Writer writer, Definitions definitions) {
         event.occurredAt(),
         avro);
     if (record instanceof TaskStateChanged task) {
-      task(task);
+      progress.task(task);
     } else if (record instanceof DagRunStateChanged run) {
-      run(run);
+      progress.run(run);
     } else if (record instanceof DagChanged change) {
       dag(change);
     } else if (record instanceof SlaMissed miss && miss.getKind() == SlaKind.RUN) {
       // The run's next event will say so too, but that may be hours away.
+      progress.flush();
       writer.run(
           "update runs set sla_missed = 1 where dag_id = ? and run_id = ? and state = 'running' and start_date < ?",
           miss.getDagId(),
@@ -66,57 +74,6 @@ record Fold(Writer writer, Definitions definitions) {
           skip.getSkippedCount(),
           skip.getCause());
     }
-  }
-
-  private void task(TaskStateChanged task) throws SQLException {
-    writer.run(
-        "replace into tasks values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        task.getDagId(),
-        task.getRunId(),
-        task.getTaskId(),
-        task.getState(),
-        task.getAttempt(),
-        task.getStartDate(),
-        task.getEndDate(),
-        task.getWorker(),
-        task.getError(),
-        task.getOutputs().isEmpty() ? "{}" : Json.write(new TreeMap<>(task.getOutputs())));
-    if (task.getStartDate() != null
-        && (task.getState() == TaskState.RUNNING || task.getPreviousState() == TaskState.RUNNING)) {
-      writer.run(
-          "replace into attempts values (?, ?, ?, ?, ?, ?, ?)",
-          task.getDagId(),
-          task.getRunId(),
-          task.getTaskId(),
-          task.getAttempt(),
-          task.getState(),
-          task.getStartDate(),
-          task.getEndDate());
-    }
-  }
-
-  private void run(DagRunStateChanged run) throws SQLException {
-    writer.run(
-        """
-        insert into runs values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do update set
-          state = excluded.state, dag_version = excluded.dag_version, changed_at = excluded.changed_at, start_date = excluded.start_date, end_date = excluded.end_date,
-          sla_missed = excluded.sla_missed, cause = excluded.cause, params = excluded.params, failed_tasks = excluded.failed_tasks""",
-        run.getDagId(),
-        run.getRunId(),
-        run.getRunType(),
-        run.getState(),
-        run.getDagVersion(),
-        run.getLogicalDate(),
-        run.getDataIntervalStart(),
-        run.getDataIntervalEnd(),
-        run.getOccurredAt(),
-        run.getOccurredAt(),
-        run.getStartDate(),
-        run.getEndDate(),
-        run.getSlaMissed(),
-        run.getCause(),
-        run.getParams(),
-        Json.write(run.getFailedTasks()));
   }
 
   private void dag(DagChanged change) throws SQLException {

@@ -125,6 +125,7 @@ public final class Projector implements AutoCloseable {
       for (ConsumerRecord<String, byte[]> record : records) {
         apply(record, fold);
       }
+      fold.flush();
       for (Map.Entry<TopicPartition, OffsetAndMetadata> next : records.nextOffsets().entrySet()) {
         writer.run(
             "replace into offsets values (?, ?, ?)",
@@ -169,7 +170,12 @@ public final class Projector implements AutoCloseable {
                 + " where (dag_id, run_id) in (select dag_id, run_id from runs where changed_at < ? and end_date is not null)",
             oldest);
       }
-      writer.run("delete from events where occurred_at < ?", oldest);
+      for (Topic topic : Topic.events()) {
+        writer.run(
+            "delete from events where type = ? and occurred_at < ?",
+            topic.type().getSimpleName(),
+            oldest);
+      }
     }
   }
 

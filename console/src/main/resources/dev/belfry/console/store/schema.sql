@@ -42,10 +42,8 @@ create table skips (
 create table events (
   dag_id text not null, sequence integer not null, type text not null, run_id text, occurred_at integer not null, avro blob not null
 );
-create unique index events_by_dag on events (dag_id, sequence);
-create index events_by_time on events (occurred_at, dag_id, sequence);
-create index events_by_type on events (type, occurred_at, dag_id, sequence);
-create index events_by_dag_and_type on events (dag_id, type, sequence);
+create unique index events_by_dag on events (dag_id, type, sequence);
+create index events_by_time on events (type, occurred_at, dag_id, sequence);
 create index signals_by_run on events (dag_id, run_id) where type in ('SlaMissed', 'OverrunWarning', 'CallbackFinished');
 
 create table statuses (

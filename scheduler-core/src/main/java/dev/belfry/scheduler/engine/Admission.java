@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
   private final Step step;
   private boolean mayAdmit;
+  private @Nullable Run justQueued;
 
   Admission(Step step) {
     this.step = step;
@@ -36,10 +37,12 @@ final class Admission {
     run.row.setParked(!step.previousRuns.allowStart(run));
     count(run, 1);
     step.table.insert(indexKey(run), new PointerRow(run.key()));
+    justQueued = run.row.getParked() ? null : run;
     mayAdmit = true;
   }
 
   void dequeue(Run run) {
+    justQueued = null;
     count(run, -1);
     step.table.delete(indexKey(run));
     run.row.setParked(false);
@@ -96,6 +99,7 @@ final class Admission {
 
   /** Starts the oldest run that can start. Returns false if there is none. */
   boolean admitOne() {
+    mayAdmit &= step.dag.getQueuedRuns() > 0 || !step.dag.getWaitingRuns().isEmpty();
     if (mayAdmit && !step.hasBudget()) {
       step.timers.setNoLaterThan(step.timers.ofDag(), TimerKind.CONTINUE, step.now);
       return false;
@@ -148,10 +152,7 @@ final class Admission {
     List<WaitingRun> waiting = step.dag.getWaitingRuns();
     List<Run> found = new ArrayList<>();
     if (step.dag.getQueuedRuns() > 0 && (holders() < places() || !waiting.isEmpty())) {
-      step.table
-          .first(Keys.QUEUE, Keys.endOf(Keys.QUEUE), PointerRow.class)
-          .map(step.runs::target)
-          .ifPresent(found::add);
+      headOfQueue().ifPresent(found::add);
       for (String chain :
           waiting.isEmpty()
               ? List.<String>of()
@@ -169,6 +170,15 @@ final class Admission {
     return found.stream()
         .filter(run -> run.is(RunState.RUNNING) || !step.publishing.isDoomed(run))
         .sorted(comparing((Run run) -> run.row.getLogicalDate()).thenComparing(Run::key));
+  }
+
+  /** A run is usually alone in the queue, and then the store need not be searched. */
+  private Optional<Run> headOfQueue() {
+    return justQueued != null && step.dag.getQueuedRuns() == 1
+        ? Optional.of(justQueued)
+        : step.table
+            .first(Keys.QUEUE, Keys.endOf(Keys.QUEUE), PointerRow.class)
+            .map(step.runs::target);
   }
 
   private record Candidate(String key, Instant logicalDate, boolean isWaiting) {
@@ -243,10 +253,12 @@ final class Admission {
   }
 
   private @Nullable WaitingRun waitsOf(String key) {
-    return step.dag.getWaitingRuns().stream()
-        .filter(run -> run.getKey().equals(key))
-        .findFirst()
-        .orElse(null);
+    for (WaitingRun run : step.dag.getWaitingRuns()) {
+      if (run.getKey().equals(key)) {
+        return run;
+      }
+    }
+    return null;
   }
 
   private void record(WaitingRun run) {

@@ -9,6 +9,7 @@ import dev.belfry.model.ActionSpec;
 import dev.belfry.model.Hook;
 import dev.belfry.model.Job;
 import dev.belfry.model.Limits;
+import dev.belfry.model.Task;
 import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
@@ -59,11 +60,9 @@ final class Attempts {
     TaskRow row = task.row();
     String queue = task.spec().job().queue();
     boolean served = step.engine.queueIsServed.test(queue);
-    if (served
-        && step.engine.settings.endsNoops()
-        && task.spec().job().action() instanceof ActionSpec.Noop) {
+    if (served && endsInScheduler(task.spec())) {
       step.tasks.start(task, SCHEDULER);
-      succeed(task, step.now, step.now);
+      step.tasks.endAt(task, TaskState.SUCCESS, step.now, Cause.NORMAL, Hook.SUCCESS);
       return;
     }
     step.patrol.checkAt(
@@ -73,6 +72,10 @@ final class Attempts {
       row.setOffers(row.getOffers() + 1);
       step.emit(new Offer(idOf(task), queue));
     }
+  }
+
+  boolean endsInScheduler(Task task) {
+    return step.engine.settings.endsNoops() && task.job().action() instanceof ActionSpec.Noop;
   }
 
   void claim(Claim claim) {

@@ -50,6 +50,8 @@ final class Events {
   private final Step step;
   private final Map<Run, String> urls = new HashMap<>();
 
+  private @Nullable UUID stepId;
+
   Events(Step step) {
     this.step = step;
   }
@@ -170,11 +172,7 @@ final class Events {
     long sequence = step.dag.getSequence() + 1;
     step.dag.setSequence(sequence);
     Dag dag = step.dag.getVersion() == 0 ? null : step.versions.current().dag;
-    event.put(
-        "event_id",
-        UUID.nameUUIDFromBytes(
-                (step.dagId + "/" + sequence + "/" + step.now.toEpochMilli()).getBytes(UTF_8))
-            .toString());
+    event.put("event_id", idOf(sequence));
     event.put("dag_id", step.dagId);
     event.put("sequence", sequence);
     event.put("occurred_at", step.now);
@@ -185,12 +183,26 @@ final class Events {
     step.emit(event);
   }
 
+  /** A step hashes once, and each event changes that by its sequence, all but the version bits. */
+  private String idOf(long sequence) {
+    if (stepId == null) {
+      stepId = UUID.nameUUIDFromBytes((step.dagId + "/" + step.now.toEpochMilli()).getBytes(UTF_8));
+    }
+    long spread = sequence * 0x9E3779B97F4A7C15L;
+    return new UUID(
+            stepId.getMostSignificantBits() ^ (spread & ~0xFFFFL),
+            stepId.getLeastSignificantBits() ^ (spread & (-1L >>> 2)))
+        .toString();
+  }
+
   @Nullable String urlOf(Run run) {
     String console = step.engine.settings.consoleUrl();
-    return console == null
-        ? null
-        : urls.computeIfAbsent(
-            run, same -> console + "/dags/" + segment(step.dagId) + "/runs/" + segment(run.id()));
+    String url = urls.get(run);
+    if (console != null && url == null) {
+      url = console + "/dags/" + segment(step.dagId) + "/runs/" + segment(run.id());
+      urls.put(run, url);
+    }
+    return url;
   }
 
   private static String segment(String text) {
@@ -205,15 +217,16 @@ final class Events {
     event.put("data_interval_start", run.row.getDataIntervalStart());
     event.put("data_interval_end", run.row.getDataIntervalEnd());
     event.put("url", urlOf(run));
+    Map<Hook, List<Job>> declared =
+        run.row.getShrunk()
+            ? Map.of()
+            : task == null ? run.version().dag.callbacks() : task.spec().callbacks();
     emit(
         event,
-        hook == null || run.row.getShrunk()
+        hook == null || !declared.containsKey(hook)
             ? List.of()
             : callbacks(
-                run.version(),
-                hook,
-                task == null ? run.version().dag.callbacks() : task.spec().callbacks(),
-                job -> TemplateValues.forCallback(run, job)));
+                run.version(), hook, declared, job -> TemplateValues.forCallback(run, job)));
   }
 
   private static List<Callback> callbacks(

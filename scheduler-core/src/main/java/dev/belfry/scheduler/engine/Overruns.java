@@ -14,11 +14,9 @@ import dev.belfry.state.TimerKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 /**
  * The two warnings that rest on history: a run that takes much longer than usual, and one that is
@@ -50,7 +48,10 @@ final class Overruns {
   private void fixMeans(Run run) {
     List<Long> means = new ArrayList<>();
     for (Task task : run.version().dag.tasks()) {
-      OptionalLong mean = meanAt(Keys.taskBaseline(task.id()), run);
+      OptionalLong mean =
+          step.attempts.endsInScheduler(task)
+              ? OptionalLong.of(0)
+              : meanAt(Keys.taskBaseline(task.id()), run);
       if (mean.isEmpty()) {
         return;
       }
@@ -71,8 +72,7 @@ final class Overruns {
    * stays early enough.
    */
   void reconsider(Run run) {
-    if (run.is(RunState.RUNNING)
-        && step.table.get(Keys.forecast(run.key()), ForecastRow.class) != null) {
+    if (run.is(RunState.RUNNING) && hasForecast(run)) {
       step.timers.set(run.timers(), TimerKind.FORECAST, step.now);
     }
   }
@@ -126,7 +126,7 @@ final class Overruns {
 
   void dropForecast(Run run) {
     step.timers.cancel(run.timers(), TimerKind.FORECAST);
-    if (step.table.get(Keys.forecast(run.key()), ForecastRow.class) != null) {
+    if (hasForecast(run)) {
       step.table.delete(Keys.forecast(run.key()));
     }
   }
@@ -137,11 +137,24 @@ final class Overruns {
         .forEach(task -> step.table.delete(Keys.taskBaseline(task.id())));
   }
 
+  private boolean hasForecast(Run run) {
+    return isPromised(run) && step.table.get(Keys.forecast(run.key()), ForecastRow.class) != null;
+  }
+
+  private static boolean isPromised(Run run) {
+    Dag.Timeliness timeliness = run.version().dag.timeliness();
+    return timeliness.sla() != null || timeliness.deadline() != null;
+  }
+
   /** The earlier of its SLA and its deadline. */
   private static Optional<Instant> promisedEnd(Run run) {
-    Stream<Instant> sla =
-        Stream.ofNullable(run.version().dag.timeliness().sla()).map(run.startDate()::plus);
-    return Stream.concat(sla, Lateness.deadlineOf(run).stream()).min(Comparator.naturalOrder());
+    Duration sla = run.version().dag.timeliness().sla();
+    Optional<Instant> deadline = Lateness.deadlineOf(run);
+    if (sla == null) {
+      return deadline;
+    }
+    Instant due = run.startDate().plus(sla);
+    return Optional.of(Times.earlier(due, deadline.orElse(due)));
   }
 
   private OptionalLong meanAt(String key, Run run) {

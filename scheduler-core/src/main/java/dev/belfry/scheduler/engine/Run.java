@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,13 @@ final class Run {
   private final Step step;
   private final Map<TaskSet, BitSet> sets = new EnumMap<>(TaskSet.class);
 
-  Run(Step step, RunRow row) {
+  private final Map<Integer, TaskRun> tasks = new HashMap<>();
+
+  /** Whether this step created it, so that none of its tasks has a stored row. */
+  final boolean isNew;
+
+  Run(Step step, RunRow row, boolean isNew) {
+    this.isNew = isNew;
     this.step = step;
     this.row = row;
   }
@@ -67,7 +74,12 @@ final class Run {
   }
 
   TaskRun task(int index) {
-    return new TaskRun(step.table, this, index);
+    TaskRun task = tasks.get(index);
+    if (task == null) {
+      task = TaskRun.of(step.table, this, index);
+      tasks.put(index, task);
+    }
+    return task;
   }
 
   Optional<TaskRun> task(String id) {
@@ -82,17 +94,20 @@ final class Run {
 
   /** The live set. */
   BitSet set(TaskSet name) {
-    return sets.computeIfAbsent(
-        name,
-        unread -> {
-          ByteBuffer bits = row.getTaskSets().get(name.name());
-          return bits == null ? new BitSet() : BitSet.valueOf(bits);
-        });
+    BitSet set = sets.get(name);
+    if (set == null) {
+      ByteBuffer bits = row.getTaskSets().get(name.name());
+      set = bits == null ? new BitSet() : BitSet.valueOf(bits);
+      sets.put(name, set);
+    }
+    return set;
   }
 
   BitSet union(List<TaskSet> names) {
     var all = new BitSet();
-    names.forEach(name -> all.or(set(name)));
+    for (TaskSet name : names) {
+      all.or(set(name));
+    }
     return all;
   }
 
@@ -106,7 +121,9 @@ final class Run {
     return union(List.of(TaskSet.FAILED, TaskSet.UPSTREAM_FAILED));
   }
 
+  /** Drops all that goes by a task's place in the document. */
   void forgetSets() {
+    tasks.clear();
     sets.clear();
     row.getTaskSets().clear();
   }
@@ -114,10 +131,13 @@ final class Run {
   void saveSets() {
     Map<String, ByteBuffer> stored = new TreeMap<>(row.getTaskSets());
     sets.forEach(
-        (name, bits) ->
-            stored.compute(
-                name.name(),
-                (key, old) -> bits.isEmpty() ? null : ByteBuffer.wrap(bits.toByteArray())));
+        (name, bits) -> {
+          if (bits.isEmpty()) {
+            stored.remove(name.name());
+          } else {
+            stored.put(name.name(), ByteBuffer.wrap(bits.toByteArray()));
+          }
+        });
     row.setTaskSets(stored);
   }
 

@@ -134,8 +134,9 @@ final class Runs {
           Keys.byDate(Keys.DATED, row.getLogicalDate(), row.getKey()),
           new PointerRow(row.getKey()));
     }
-    loaded.remove(row.getKey());
-    return wrap(row);
+    var run = new Run(step, row, true);
+    loaded.put(row.getKey(), run);
+    return run;
   }
 
   void save() {
@@ -147,6 +148,6 @@ final class Runs {
   }
 
   private Run wrap(RunRow row) {
-    return loaded.computeIfAbsent(row.getKey(), key -> new Run(step, row));
+    return loaded.computeIfAbsent(row.getKey(), key -> new Run(step, row, false));
   }
 }

@@ -1,11 +1,15 @@
 package dev.belfry.scheduler.engine;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,12 @@ final class Table {
   private final Rows rows;
   private final RowCodec codec;
   private final String prefix;
-  private final NavigableMap<String, Entry> entries = new TreeMap<>();
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+  /** Most steps ask for no range, so keys are sorted only when one does. */
+  private final NavigableSet<String> sortedKeys = new TreeSet<>();
+
+  private final List<String> unsortedKeys = new ArrayList<>();
 
   Table(Rows rows, RowCodec codec, String owner) {
     this.rows = rows;
@@ -55,11 +64,11 @@ final class Table {
   }
 
   void put(String key, SpecificRecord row) {
-    entry(key).row = row;
+    entry(key, false).row = row;
   }
 
   void delete(String key) {
-    entry(key).row = null;
+    entry(key, false).row = null;
   }
 
   /**
@@ -67,7 +76,12 @@ final class Table {
    * write.
    */
   void insert(String key, SpecificRecord row) {
-    entries.computeIfAbsent(key, free -> new Entry(null, null, true)).row = row;
+    entry(key, true).row = row;
+  }
+
+  /** Says that the store has nothing under this key, which saves asking it. */
+  void noteFree(String key) {
+    entry(key, true);
   }
 
   <T extends SpecificRecord> Optional<T> first(String from, String to, Class<T> type) {
@@ -100,13 +114,16 @@ final class Table {
           Entry entry = entries.get(key);
           return (entry != null ? entry : load(key, bytes, type)).row == null || ++live[0] < limit;
         });
-    NavigableMap<String, Entry> known = entries.subMap(from, true, to, false);
-    for (Map.Entry<String, Entry> entry : (backwards ? known.descendingMap() : known).entrySet()) {
+    sortedKeys.addAll(unsortedKeys);
+    unsortedKeys.clear();
+    NavigableSet<String> known = sortedKeys.subSet(from, true, to, false);
+    for (String key : backwards ? known.descendingSet() : known) {
       if (found.size() == limit) {
         break;
       }
-      if (entry.getValue().row != null) {
-        found.put(entry.getKey(), type.cast(entry.getValue().row));
+      T row = get(key, type);
+      if (row != null) {
+        found.put(key, row);
       }
     }
     return found;
@@ -124,12 +141,17 @@ final class Table {
     return changes;
   }
 
-  private Entry entry(String key) {
-    return entries.computeIfAbsent(key, unread -> new Entry(null, null, false));
+  private Entry entry(String key, boolean isFree) {
+    Entry entry = entries.get(key);
+    return entry != null ? entry : add(key, new Entry(null, null, isFree));
   }
 
   private Entry load(String key, byte @Nullable [] bytes, Class<? extends SpecificRecord> type) {
-    var entry = new Entry(bytes, bytes == null ? null : codec.decode(type, bytes), true);
+    return add(key, new Entry(bytes, bytes == null ? null : codec.decode(type, bytes), true));
+  }
+
+  private Entry add(String key, Entry entry) {
+    unsortedKeys.add(key);
     entries.put(key, entry);
     return entry;
   }

@@ -60,7 +60,7 @@ final class TaskFlow {
         || task.isIn(TaskSet.IN_POOL_LINE)) {
       return;
     }
-    List.of(TaskSet.READY, TaskSet.HELD_BY_PAST, TaskSet.GATED).forEach(task::removeFrom);
+    task.removeFromAll(List.of(TaskSet.READY, TaskSet.HELD_BY_PAST, TaskSet.GATED));
     switch (new Upstream(task).decide()) {
       case WAIT -> {}
       case SKIP -> step.tasks.conclude(task, TaskState.SKIPPED);

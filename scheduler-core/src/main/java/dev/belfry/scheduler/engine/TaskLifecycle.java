@@ -60,10 +60,9 @@ final class TaskLifecycle {
       row.setFirstStart(step.now);
       step.lateness.taskStarted(task);
     }
-    task.run()
-        .graph()
-        .bracketsFrom(task.index())
-        .forEach(bracket -> task.run().task(bracket.teardown()).row().setOwed(true));
+    for (TaskGraph.Bracket bracket : task.run().graph().bracketsFrom(task.index())) {
+      task.run().task(bracket.teardown()).row().setOwed(true);
+    }
     change(
         task,
         TaskState.RUNNING,
@@ -158,8 +157,8 @@ final class TaskLifecycle {
 
   /** Takes it out of every set, line and wait. */
   private void withdraw(TaskRun task) {
-    PROGRESS.forEach(task::removeFrom);
-    TaskSet.ENDINGS.forEach(task::removeFrom);
+    task.removeFromAll(PROGRESS);
+    task.removeFromAll(TaskSet.ENDINGS);
     step.poolTickets.release(task);
     step.waits.withdraw(task);
     if (task.peek().getTimers().containsKey(TimerKind.RETRY.name())) {

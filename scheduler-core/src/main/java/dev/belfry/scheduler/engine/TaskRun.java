@@ -9,7 +9,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One task of one run. Its row is read only when needed, and created only when written to. */
-record TaskRun(Table table, Run run, int index) {
+record TaskRun(Table table, Run run, int index, String key) {
+  static TaskRun of(Table table, Run run, int index) {
+    String key = Keys.task(run.key(), run.graph().task(index).id());
+    if (run.isNew) {
+      table.noteFree(key);
+    }
+    return new TaskRun(table, run, index, key);
+  }
+
   Task spec() {
     return run.graph().task(index);
   }
@@ -19,12 +27,12 @@ record TaskRun(Table table, Run run, int index) {
   }
 
   TaskRow row() {
-    return table.getOrAdd(key(), TaskRow.class, TaskRun::pending);
+    return table.getOrAdd(key, TaskRow.class, TaskRun::pending);
   }
 
   /** The row for reading. */
   TaskRow peek() {
-    TaskRow row = table.get(key(), TaskRow.class);
+    TaskRow row = table.get(key, TaskRow.class);
     return row == null ? pending() : row;
   }
 
@@ -42,6 +50,12 @@ record TaskRun(Table table, Run run, int index) {
 
   void removeFrom(TaskSet set) {
     run.set(set).clear(index);
+  }
+
+  void removeFromAll(List<TaskSet> sets) {
+    for (TaskSet set : sets) {
+      removeFrom(set);
+    }
   }
 
   boolean hasEnded() {
@@ -71,10 +85,6 @@ record TaskRun(Table table, Run run, int index) {
       case UPSTREAM_FAILED -> Optional.of(TaskSet.UPSTREAM_FAILED);
       default -> Optional.empty();
     };
-  }
-
-  private String key() {
-    return Keys.task(run.key(), id());
   }
 
   private static TaskRow pending() {

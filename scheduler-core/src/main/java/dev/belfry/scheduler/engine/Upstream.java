@@ -46,7 +46,9 @@ record Upstream(TaskRun task) {
 
   /** Adds the tasks whose decision may follow from a change of this one. */
   void addDependantsTo(BitSet tasks) {
-    Arrays.stream(graph().downstream(task.index())).forEach(tasks::set);
+    for (int below : graph().downstream(task.index())) {
+      tasks.set(below);
+    }
     for (TaskGraph.Bracket bracket : graph().brackets()) {
       if (bracket.between().get(task.index())) {
         tasks.set(bracket.teardown());

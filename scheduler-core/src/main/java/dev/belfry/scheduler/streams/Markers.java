@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,11 +18,11 @@ import org.slf4j.LoggerFactory;
 final class Markers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Markers.class);
 
-  private final Cluster cluster;
+  private final Router router;
   private final Producer<String, byte[]> producer;
 
-  Markers(Cluster cluster) {
-    this.cluster = cluster;
+  Markers(Cluster cluster, Router router) {
+    this.router = router;
     this.producer = cluster.producer();
     // Once it knows the topics, no write waits for Kafka.
     Stream.of(Topic.REPORTS, Topic.PROBES)
@@ -34,11 +33,7 @@ final class Markers implements AutoCloseable {
   void send(int partition, SpecificRecord marker) {
     var unused =
         producer.send(
-            new ProducerRecord<>(
-                cluster.name(Topic.of(marker)),
-                marker instanceof Marker ? 0 : partition,
-                "",
-                cluster.encode(marker)),
+            router.to(marker instanceof Marker ? 0 : partition, "", marker).toProducerRecord(),
             (written, failure) -> {
               if (failure != null) {
                 LOG.warn("Timers are delayed, because {}", BelfryException.describe(failure));

@@ -25,7 +25,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -94,8 +93,10 @@ final class Meters {
   }
 
   private static void add(Enum<?> symbol, long count) {
-    Optional.ofNullable(COUNTERS.get(symbol))
-        .ifPresent(counter -> counter.increment((double) count));
+    Counter counter = COUNTERS.get(symbol);
+    if (counter != null) {
+      counter.increment((double) count);
+    }
   }
 
   private static double overdueSeconds() {

@@ -3,6 +3,7 @@ package dev.belfry.scheduler.streams;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serializer;
@@ -46,6 +47,10 @@ final class Outbound {
     StreamPartitioner<String, Outbound> partition =
         (name, key, record, count) -> Optional.of(Set.of(record.partition));
     topology.addSink(parent + "-out", topic, new StringSerializer(), value, partition, parent);
+  }
+
+  ProducerRecord<String, byte[]> toProducerRecord() {
+    return new ProducerRecord<>(topic, partition, key, value);
   }
 
   boolean isEvent() {

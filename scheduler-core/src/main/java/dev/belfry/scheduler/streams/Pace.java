@@ -29,11 +29,20 @@ final class Pace {
 
   private static final long GATHER_MILLIS = 15;
 
+  /** How long a transaction may hold a record that someone is waiting for. */
+  private static final long PROMPT_MILLIS = 60;
+
+  /** How long one may last otherwise, while a backlog keeps the thread from ever waiting. */
+  private static final long BACKLOG_MILLIS = 250;
+
   private final Map<Alarm, Long> alarms = new HashMap<>();
   private @Nullable ProcessorContext<?, ?> uncommitted;
   private long lastSeen = System.currentTimeMillis();
   private Instant lastGap = Instant.EPOCH;
 
+  private long openedAt;
+  private boolean isAwaited;
+  private boolean isBehind;
   private int reports;
 
   static Pace current() {
@@ -41,8 +50,21 @@ final class Pace {
   }
 
   void worked(ProcessorContext<?, ?> context) {
+    long now = look();
+    openedAt = uncommitted == null ? now : openedAt;
     uncommitted = context;
-    look();
+    if (now - openedAt >= (isAwaited ? PROMPT_MILLIS : BACKLOG_MILLIS)) {
+      commit(context);
+    }
+  }
+
+  void wroteAwaited() {
+    isAwaited = true;
+  }
+
+  /** A partition has stopped waking its DAGs only to let reports in. */
+  void hasMoreToWake() {
+    isBehind = true;
   }
 
   void reported() {
@@ -74,16 +96,24 @@ final class Pace {
     long untilAlarm =
         alarms.values().stream().mapToLong(at -> at - now).min().orElse(LONGEST_POLL_MILLIS);
     long longest =
-        uncommitted == null ? LONGEST_POLL_MILLIS : reports >= BUSY_REPORTS ? GATHER_MILLIS : 0;
+        uncommitted == null
+            ? LONGEST_POLL_MILLIS
+            : reports >= BUSY_REPORTS ? Math.min(GATHER_MILLIS, openedAt + PROMPT_MILLIS - now) : 0;
     ConsumerRecords<K, V> records =
         poll.apply(
             Duration.ofMillis(allowed.isZero() ? 0 : Math.max(0, Math.min(untilAlarm, longest))));
-    if (records.isEmpty() && uncommitted != null) {
-      uncommitted.commit();
-      uncommitted = null;
-      reports = 0;
+    if (records.isEmpty() && uncommitted != null && !isBehind) {
+      commit(uncommitted);
     }
+    isBehind = false;
     return records;
+  }
+
+  private void commit(ProcessorContext<?, ?> context) {
+    context.commit();
+    uncommitted = null;
+    isAwaited = false;
+    reports = 0;
   }
 
   private long look() {

@@ -3,6 +3,9 @@ package dev.belfry.scheduler.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.commands.CommandResult;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
@@ -11,6 +14,7 @@ import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Marker;
+import dev.belfry.protocol.Status;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
@@ -197,7 +201,12 @@ final class Partition {
       pace.hurry();
     }
     Meters.nextWake(this, agenda.nextWake());
-    alarm.ringBy(agenda.dueBy(safe).isPresent() ? now() : horizon.nextAction(agenda.nextWake()));
+    if (agenda.dueBy(safe).isPresent()) {
+      pace.hasMoreToWake();
+      alarm.ringBy(now());
+    } else {
+      alarm.ringBy(horizon.nextAction(agenda.nextWake()));
+    }
   }
 
   private void step(String owner, Input input) {
@@ -221,7 +230,12 @@ final class Partition {
       LOG.error("A step of {} failed", owner, outcome.failure());
     }
     outcome.changes().forEach(rows::put);
-    outcome.outputs().forEach(Meters::count);
+    for (SpecificRecord output : outcome.outputs()) {
+      Meters.count(output);
+      if (isAwaited(output)) {
+        pace.wroteAwaited();
+      }
+    }
     agenda.update(owner, outcome.wakeAt(), outcome.busy());
     long before = order;
     prepared.records().forEach(this::send);
@@ -229,6 +243,17 @@ final class Partition {
       rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
     }
     pace.worked(context);
+  }
+
+  /** By a worker, or by whoever is to be alerted. */
+  private static boolean isAwaited(SpecificRecord output) {
+    if (output instanceof TaskStateChanged task) {
+      return !task.getCallbacks().isEmpty();
+    }
+    if (output instanceof DagRunStateChanged run) {
+      return !run.getCallbacks().isEmpty();
+    }
+    return !(output instanceof Status || output instanceof CommandResult);
   }
 
   private Prepared prepare(String owner, Outcome outcome) {
@@ -243,7 +268,6 @@ final class Partition {
       headers.add(Topic.ORDER_HEADER, Long.toString(++order).getBytes(UTF_8));
     }
     record.forward(context, headers);
-    pace.worked(context);
   }
 
   private static Instant now() {

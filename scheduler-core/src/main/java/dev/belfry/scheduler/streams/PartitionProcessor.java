@@ -2,9 +2,6 @@ package dev.belfry.scheduler.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.scheduler.engine.EngineSettings;
-import dev.belfry.scheduler.engine.RowCodec;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -22,15 +19,8 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
   private final Function<ProcessorContext<String, Outbound>, Partition> opener;
   private @Nullable Partition partition;
 
-  PartitionProcessor(
-      Cluster cluster,
-      Router router,
-      Markers markers,
-      RowCodec codec,
-      Queues queues,
-      EngineSettings settings) {
-    this.opener =
-        context -> new Partition(context, cluster, router, markers, codec, queues, settings);
+  PartitionProcessor(Function<ProcessorContext<String, Outbound>, Partition> opener) {
+    this.opener = opener;
   }
 
   @Override

@@ -1,33 +1,18 @@
 package dev.belfry.scheduler.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.StateRows;
-import dev.belfry.schemas.registry.WireFormat;
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Stores each row with the id of its schema, so that any later version can read it. */
-final class RegisteredRows implements RowCodec {
-
-  private final WireFormat wire;
-  private final Map<Class<?>, String> subjects = new HashMap<>();
-
-  RegisteredRows(Cluster cluster) {
-    this.wire = cluster.wire();
-    StateRows.TYPES.forEach(type -> subjects.put(type, cluster.subjectOfRow(type)));
-  }
-
+record RegisteredRows(Cluster cluster) implements RowCodec {
   @Override
   public byte[] encode(SpecificRecord row) {
-    return wire.encode(requireNonNull(subjects.get(row.getClass())), row);
+    return cluster.encode(row);
   }
 
   @Override
   public <T extends SpecificRecord> T decode(Class<T> type, byte[] bytes) {
-    return wire.decode(type, null, bytes);
+    return cluster.wire().decode(type, null, bytes);
   }
 }

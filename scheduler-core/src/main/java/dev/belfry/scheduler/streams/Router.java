@@ -11,6 +11,7 @@ import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
 /** Says where each output goes, and serializes it. */
@@ -69,12 +70,13 @@ final class Router {
   }
 
   Outbound to(int partition, String key, SpecificRecord output) {
+    Topic topic = Topic.of(output);
     return new Outbound(
-        cluster.name(Topic.of(output)),
+        cluster.name(topic),
         partition,
         key,
         encode(output),
-        Event.from(output).map(Event::occurredAt).orElse(null));
+        topic.holdsEvents() ? new Event((SpecificRecordBase) output).occurredAt() : null);
   }
 
   private byte[] encode(SpecificRecord output) {

@@ -64,10 +64,10 @@ public final class Scheduler implements Role {
     this.admin = cluster.admin();
     try {
       TopicSetup setup = prepare(cluster, admin, options.topics());
-      markers = new Markers(cluster);
+      var router = new Router(cluster, options.topics().partitions());
+      markers = new Markers(cluster, router);
       var queues = new Queues(setup);
       var codec = new RegisteredRows(cluster);
-      var router = new Router(cluster, options.topics().partitions());
       streams =
           new KafkaStreams(
               topology(router, codec, queues, options.engine()),
@@ -141,7 +141,11 @@ public final class Scheduler implements Role {
                 "inputs", bytes, bytes, cluster.name(Topic.INBOX), cluster.name(Topic.REPORTS))
             .addProcessor(
                 "partition",
-                () -> new PartitionProcessor(cluster, router, markers, codec, queues, engine),
+                () ->
+                    new PartitionProcessor(
+                        context ->
+                            new Partition(
+                                context, cluster, router, markers, codec, queues, engine)),
                 "inputs")
             .addStateStore(store(PartitionProcessor.STORE), "partition");
     Outbound.addSink(topology, "intake");
@@ -159,8 +163,8 @@ public final class Scheduler implements Role {
 
   private Properties settings(Options options, TopicSetup setup) {
     Map<String, Object> defaults = new HashMap<>();
-    // A thread commits as soon as it runs out of input, so this interval matters only under load.
-    defaults.put("commit.interval.ms", 60);
+    // Pace asks for every commit, so this is only a backstop.
+    defaults.put("commit.interval.ms", 1000);
     // The first write of a transaction is often refused while the last one completes.
     defaults.put("retry.backoff.ms", 3);
     // Every record names its partition, and a commit sends all that is waiting, so the sender can

@@ -1,11 +1,11 @@
 package dev.belfry.schemas.registry;
 
 import dev.belfry.schemas.AvroBinary;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.errors.SerializationException;
@@ -23,27 +23,25 @@ public final class WireFormat {
   private static final byte BY_ID = 0;
   private static final byte BY_GUID = 1;
 
-  private record Registration(String subject, Class<?> type) {}
+  private record Registration(String subject, Class<? extends SpecificRecord> type) {}
 
   private final RegistryClient registry;
+  private final Function<Registration, Integer> register;
   private final Map<Registration, Integer> ids = new ConcurrentHashMap<>();
   private final Map<UUID, Schema> schemasByGuid = new ConcurrentHashMap<>();
 
   public WireFormat(RegistryClient registry) {
     this.registry = registry;
+    this.register = key -> registry.idOf(key.subject(), AvroBinary.schemaOf(key.type()));
   }
 
   public int idOf(String subject, Class<? extends SpecificRecord> type) {
-    return ids.computeIfAbsent(
-        new Registration(subject, type), key -> registry.idOf(subject, AvroBinary.schemaOf(type)));
+    return ids.computeIfAbsent(new Registration(subject, type), register);
   }
 
   public byte[] encode(String subject, SpecificRecord record) {
-    var bytes = new ByteArrayOutputStream(256);
-    bytes.writeBytes(
-        ByteBuffer.allocate(5).put(BY_ID).putInt(idOf(subject, record.getClass())).array());
-    AvroBinary.encode(record, bytes);
-    return bytes.toByteArray();
+    return AvroBinary.encode(
+        ByteBuffer.allocate(5).put(BY_ID).putInt(idOf(subject, record.getClass())).array(), record);
   }
 
   public <T extends SpecificRecord> T decode(

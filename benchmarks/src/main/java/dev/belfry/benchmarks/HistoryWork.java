@@ -1,0 +1,125 @@
+package dev.belfry.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.belfry.harness.Http;
+import dev.belfry.harness.Installation;
+import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.history.EventHistory;
+import dev.belfry.schemas.history.EventQuery;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** Belfry with large runs and a long history. */
+record HistoryWork(Installation belfry, Figures.Column figures) {
+  void run() {
+    belfry.up("--quiet");
+    belfry.publish(
+        BulkWork.documents("idle", 0, 10_000, BelfryContender.tasks(1, task -> BulkWork.NOOP)));
+    // With the large runs, this makes over a million task events.
+    BulkWork.noopRate(belfry, 150);
+    for (int size : List.of(1000, 10_000)) {
+      belfry.publish(
+          "run" + size,
+          BelfryContender.tasks(
+              size, task -> BulkWork.NOOP + (task < 10 ? "" : ", upstream: t" + (task - 10))));
+    }
+    figures.put(
+        "cost of a task in a run of 10,000, against 1,000",
+        Figures.medianOfThree(
+            () ->
+                BulkWork.seconds(belfry, List.of("run10000"), 2)
+                    / BulkWork.seconds(belfry, List.of("run1000"), 20)));
+    pages();
+    replay();
+  }
+
+  /**
+   * The slowest page by its median, once the console has caught up and each has been asked for
+   * once.
+   */
+  private void pages() {
+    Http console = Http.console(belfry, "console.token");
+    belfry.trigger("run10000", "last");
+    await()
+        .atMost(Duration.ofMinutes(10))
+        .pollInterval(Duration.ofSeconds(2))
+        .until(
+            () ->
+                console
+                    .get("/api/v1/dags/run10000/runs/last/tasks/t9999/attempts")
+                    .body()
+                    .contains("success"));
+    Threads.pause(Duration.ofSeconds(10));
+    Map<String, Double> medians = new HashMap<>();
+    List<String> pages =
+        new ArrayList<>(
+            List.of(
+                "/",
+                "/dags",
+                "/dags?q=run1",
+                "/dags?offset=9000",
+                "/dags?tag=none",
+                "/runs",
+                "/runs?state=failed",
+                "/events",
+                "/events?type=SlaMissed",
+                "/events?dag=run10000",
+                "/workers",
+                "/dead-letters",
+                "/dags/run10000/runs/last",
+                "/dags/run10000/runs/last?q=999",
+                "/dags/run10000/runs/last/tasks/t5000"));
+    Stream.of("", "/graph", "/calendar", "/durations", "/versions")
+        .forEach(tab -> pages.addAll(List.of("/dags/chain1" + tab, "/dags/run10000" + tab)));
+    for (String page : pages) {
+      assertThat(console.get(page).statusCode()).as(page).isEqualTo(200);
+      medians.put(
+          page,
+          DoubleStream.generate(
+                  () -> {
+                    long start = System.nanoTime();
+                    console.get(page);
+                    return (System.nanoTime() - start) / 1e6;
+                  })
+              .limit(5)
+              .sorted()
+              .toArray()[2]);
+    }
+    Map.Entry<String, Double> slowest =
+        Collections.max(medians.entrySet(), Map.Entry.comparingByValue());
+    figures.put("the console's slowest page (`" + slowest.getKey() + "`), ms", slowest.getValue());
+  }
+
+  /** The first figure is of the whole command, with its JVM's start. */
+  private void replay() {
+    long start = System.nanoTime();
+    double events =
+        Double.parseDouble(
+            belfry
+                .other(
+                    "bash",
+                    "-c",
+                    "\"$0\" events --json | wc -l",
+                    Installation.DISTRIBUTION.resolve("bin/belfry"))
+                .succeeded()
+                .strip());
+    figures.put("events printed as JSON a second", events * 1e9 / (System.nanoTime() - start));
+
+    start = System.nanoTime();
+
+    try (var history = new EventHistory(belfry.cluster(), EventQuery.everything())) {
+      history.read(event -> {}, () -> {});
+    }
+    figures.put(
+        "events merged and decoded a second, as for a listener",
+        events * 1e9 / (System.nanoTime() - start));
+  }
+}
