@@ -34,6 +34,8 @@ public final class Benchmarks {
     parts.put("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
     parts.put("db-scheduler", DbScheduler::measure);
     parts.put(
+        "belfry-apart", (installation, figures) -> new BulkWork(installation, figures).runApart());
+    parts.put(
         "belfry-history", (installation, figures) -> new HistoryWork(installation, figures).run());
     parts.put(
         "belfry-alerts", (installation, figures) -> new AlertWork(installation, figures).run());

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 record BulkWork(Installation belfry, Figures.Column figures) {
   static final int BURST = 10_000;
   static final String BURST_TIME = "10,000 no-op DAGs due at once, s";
+  static final String BURST_TIME_APART = "the same, with a scheduler process and no console, s";
+  static final int WARM_UP_BURSTS = 3;
   static final String NOOP_RATE = "no-op tasks a second";
 
   static final String NOOP = "noop: true";
@@ -67,9 +69,16 @@ record BulkWork(Installation belfry, Figures.Column figures) {
     figures.put(BURST_TIME, bursts());
   }
 
-  /** As for db-scheduler, the first is a warm-up. */
+  /** The shape that db-scheduler has: a JVM that only schedules, beside its store. */
+  void runApart() {
+    belfry.up("--quiet", "--without", "scheduler,console");
+    belfry.role("scheduler");
+    noopRate(belfry, 25);
+    figures.put(BURST_TIME_APART, bursts());
+  }
+
   private double bursts() {
-    Instant first = Instant.now().plusSeconds(15).truncatedTo(ChronoUnit.SECONDS);
+    Instant first = Instant.now().plusSeconds(20).truncatedTo(ChronoUnit.SECONDS);
     belfry.publish(
         documents(
             "burst",
@@ -82,7 +91,7 @@ record BulkWork(Installation belfry, Figures.Column figures) {
                 + "s}\n"
                 + BelfryContender.tasks(1, task -> NOOP)));
     Iterator<Instant> slots = Stream.iterate(first, slot -> slot.plus(BETWEEN_BURSTS)).iterator();
-    burst(slots.next());
+    IntStream.range(0, WARM_UP_BURSTS).forEach(round -> burst(slots.next()));
     return Figures.medianOfThree(() -> burst(slots.next()));
   }
 

@@ -38,6 +38,8 @@ final class Ceilings {
   private static final int CHAINS = 2000;
   private static final Duration WINDOW = Duration.ofSeconds(10);
 
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
+
   private Ceilings() {}
 
   static void bash(String command) {
@@ -95,7 +97,7 @@ final class Ceilings {
             "processing.guarantee",
             "exactly_once_v2",
             "commit.interval.ms",
-            10,
+            50,
             "poll.ms",
             5,
             "retry.backoff.ms",
@@ -142,9 +144,9 @@ final class Ceilings {
     }
   }
 
-  /** Repeats the work for two windows, and counts what it says it did in the second. */
+  /** Repeats the work, and counts what it says it did in one window after the warm-up. */
   private static double rateOf(int threads, IntSupplier work) {
-    Instant warm = Instant.now().plus(WINDOW);
+    Instant warm = Instant.now().plus(WARM_UP);
     var done = new LongAdder();
     Stream.generate(
             () ->

@@ -62,10 +62,11 @@ final class DbScheduler {
               .build();
       scheduler.start();
       try {
-        burst(scheduler, noop, BulkWork.BURST, done);
-        figures.put(
-            BulkWork.BURST_TIME,
-            Figures.medianOfThree(() -> burst(scheduler, noop, BulkWork.BURST, done)));
+        IntStream.range(0, BulkWork.WARM_UP_BURSTS)
+            .forEach(round -> burst(scheduler, noop, BulkWork.BURST, done));
+        double seconds = Figures.medianOfThree(() -> burst(scheduler, noop, BulkWork.BURST, done));
+        figures.put(BulkWork.BURST_TIME, seconds);
+        figures.put(BulkWork.BURST_TIME_APART, seconds);
         figures.put(SharedWork.SHELL_RATE, 4000 / burst(scheduler, shell, 4000, done));
       } finally {
         scheduler.stop();

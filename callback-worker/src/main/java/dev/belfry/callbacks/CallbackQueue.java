@@ -200,7 +200,12 @@ final class CallbackQueue implements RecordHandler {
 
   @Override
   public synchronized boolean isFull() {
-    if (waiting >= MOST_WAITING) {
+    return waiting >= MOST_WAITING;
+  }
+
+  @Override
+  public synchronized void lookAfter() {
+    if (isFull()) {
       long now = System.nanoTime();
       List<Lane> slow =
           lanes.values().stream()
@@ -213,7 +218,6 @@ final class CallbackQueue implements RecordHandler {
               .toList();
       slow.forEach(lane -> handOverWaiting(lane, any -> true, PUT_OFF));
     }
-    return waiting >= MOST_WAITING;
   }
 
   /** Running callbacks go on. The scheduler repeats one only if its outcome never arrives. */

@@ -140,6 +140,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
 
   private void readSome() {
     place();
+    handler.lookAfter();
     boolean full = handler.isFull();
     if (full) {
       consumer.pause(consumer.assignment());

@@ -20,6 +20,9 @@ interface RecordHandler {
     return 1 + record.serializedValueSize() / 4096;
   }
 
+  /** Called before each poll, to deal with work that is stuck. */
+  void lookAfter();
+
   /** Whether to stop fetching for now. */
   boolean isFull();
 

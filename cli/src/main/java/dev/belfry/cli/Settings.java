@@ -73,6 +73,7 @@ public final class Settings {
   private final Map<String, String> environment;
   private @Nullable ClientConfig config;
   private @Nullable Cluster cluster;
+  private boolean wasRunning;
 
   Settings(@Nullable Path file, Map<String, String> environment) {
     this.named =
@@ -135,10 +136,11 @@ public final class Settings {
    */
   public Cluster runningCluster() {
     String servers = cluster().config().require("bootstrap.servers");
-    if (Arrays.stream(servers.split(",")).allMatch(Ports::refuses)) {
+    if (!wasRunning && Arrays.stream(servers.split(",")).allMatch(Ports::refuses)) {
       throw new BelfryException(
           "nothing listens at " + servers + ". Is Kafka, or `belfry up`, running?");
     }
+    wasRunning = true;
     return cluster();
   }
 

@@ -1,5 +1,7 @@
 package dev.belfry.schemas;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -83,7 +85,7 @@ public final class AvroBinary {
     try {
       BinaryDecoder decoder =
           DecoderFactory.get().binaryDecoder(bytes, offset, bytes.length - offset, null);
-      return type.cast(codecOf(type).readerOf(writer).read(decoder));
+      return type.cast(requireNonNull(codecOf(type).readerOf(writer).read(decoder)));
     } catch (IOException | ReflectiveOperationException | RuntimeException e) {
       throw new SerializationException(
           "the bytes are no " + type.getSimpleName() + ": " + BelfryException.describe(e));

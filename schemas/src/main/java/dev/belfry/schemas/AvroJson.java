@@ -34,14 +34,16 @@ public final class AvroJson {
   private static Map<String, @Nullable Object> addTo(
       Map<String, @Nullable Object> object, SpecificRecord record) {
     for (Schema.Field field : record.getSchema().getFields()) {
-      Object value = record.get(field.pos());
-      object.put(
-          field.name(),
-          value instanceof String text && field.hasProps() && "json".equals(field.getProp("holds"))
-              ? Json.read(text)
-              : plain(value));
+      object.put(field.name(), valueOf(record, field));
     }
     return object;
+  }
+
+  static @Nullable Object valueOf(SpecificRecord record, Schema.Field field) {
+    Object value = record.get(field.pos());
+    return value instanceof String text && field.hasProps() && "json".equals(field.getProp("holds"))
+        ? Json.read(text)
+        : plain(value);
   }
 
   /** One more field, and then the record's. */
@@ -79,7 +81,7 @@ public final class AvroJson {
       return items.isEmpty() ? List.of() : items.stream().map(AvroJson::plain).toList();
     }
     if (value instanceof Map<?, ?> map) {
-      return new TreeMap<>(map);
+      return map.isEmpty() ? Map.of() : new TreeMap<>(map);
     }
     return value;
   }

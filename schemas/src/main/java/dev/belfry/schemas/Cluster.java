@@ -187,7 +187,7 @@ public final class Cluster {
   }
 
   private String subjectOf(Class<?> type) {
-    return requireNonNull(subjects.get(type));
+    return requireNonNull(subjects.get(type), type.getName());
   }
 
   /** A record for the topic that holds its type. */

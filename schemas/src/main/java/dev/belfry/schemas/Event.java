@@ -47,6 +47,6 @@ public record Event(SpecificRecordBase record) {
   }
 
   public String toJson() {
-    return Json.write(toMap());
+    return Json.write(this);
   }
 }

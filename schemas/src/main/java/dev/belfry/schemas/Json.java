@@ -8,10 +8,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** JSON to and from plain values: maps, lists, strings, numbers, booleans and null. */
+/**
+ * JSON to and from plain values: maps, lists, strings, numbers, booleans and null. It also writes
+ * an {@link Event}.
+ */
 public final class Json {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
+          .addModule(
+              new com.fasterxml.jackson.databind.module.SimpleModule()
+                  .addSerializer(Event.class, new EventSerializer()))
           .enable(
               DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
               DeserializationFeature.FAIL_ON_TRAILING_TOKENS)

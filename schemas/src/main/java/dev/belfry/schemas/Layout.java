@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.Decoder;
-import org.apache.avro.io.Encoder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,8 @@ final class Layout {
     constructor = kind == Kind.RECORD ? constructorOf(model.getClass(schema)) : null;
   }
 
-  void write(Object value, Encoder out) throws IOException {
+  @SuppressWarnings("EnumOrdinal") // A generated enum has its schema's order.
+  void write(Object value, BinaryEncoder out) throws IOException {
     switch (kind) {
       case STRING -> out.writeString((String) value);
       case LONG -> out.writeLong((Long) value);
@@ -81,7 +82,7 @@ final class Layout {
     }
   }
 
-  private void writeArray(List<?> items, Encoder out) throws IOException {
+  private void writeArray(List<?> items, BinaryEncoder out) throws IOException {
     out.writeArrayStart();
     if (!items.isEmpty()) {
       out.setItemCount(items.size());
@@ -92,7 +93,7 @@ final class Layout {
     out.writeArrayEnd();
   }
 
-  private void writeMap(Map<?, ?> entries, Encoder out) throws IOException {
+  private void writeMap(Map<?, ?> entries, BinaryEncoder out) throws IOException {
     out.writeMapStart();
     if (!entries.isEmpty()) {
       out.setItemCount(entries.size());

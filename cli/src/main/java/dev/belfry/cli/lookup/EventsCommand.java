@@ -35,7 +35,7 @@ public final class EventsCommand implements Subcommand {
         terminal,
         event -> {
           if (format.json) {
-            terminal.json(event.toMap());
+            terminal.json(event);
           } else {
             terminal.line(lines.of(event));
           }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -69,11 +70,10 @@ final class HistoryOptions {
     if (query.since() != null && query.until() != null && query.until().isBefore(query.since())) {
       throw new InvalidValue("--until is before --since");
     }
-    if (dag != null && Latest.dags(cluster, dag).isEmpty()) {
-      terminal.note("No DAG " + dag + " is published.");
-    }
+    var found = new AtomicBoolean();
     Consumer<Event> selected =
         event -> {
+          found.set(true);
           if (types.isEmpty() || selectors.stream().anyMatch(selector -> selector.matches(event))) {
             visitor.accept(event);
           }
@@ -91,6 +91,9 @@ final class HistoryOptions {
                     .ifPresent(shown -> shown.stepTo(history.size() - history.remaining()));
         history.read(selected, advance);
         advance.run();
+      }
+      if (dag != null && !found.get() && Latest.dags(cluster, dag).isEmpty()) {
+        terminal.note("No DAG " + dag + " is published.");
       }
       if (follow) {
         history.follow(selected, terminal::flush);

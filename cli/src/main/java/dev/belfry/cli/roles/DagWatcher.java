@@ -130,30 +130,32 @@ final class DagWatcher implements Role {
    */
   private Map<String, String> brokenTexts(List<DagFiles.Entry> entries) {
     Map<String, String> texts = new LinkedHashMap<>();
-    var alone = new DagReader.Surroundings(null, null, Instant.now());
-    entries.stream()
-        .collect(Collectors.groupingBy(DagFiles.Entry::file))
-        .forEach(
-            (file, inFile) -> {
-              for (DagFiles.Entry entry : inFile) {
-                DagDocument document = entry.document();
-                // A file that is no longer YAML states no id.
-                String id =
-                    inFile.size() > 1
-                        ? document.dagId()
-                        : onlyDagOf.compute(
-                            file,
-                            (same, last) -> document.dagId() == null ? last : document.dagId());
-                if (id != null
-                    && document.dag() == null
-                    && document.text().getBytes(UTF_8).length <= Limits.DOCUMENT_BYTES
-                    && !document.text().isEmpty()
-                    && DagReader.readOne(document.text(), alone).dag() == null) {
-                  texts.put(id, document.text());
-                }
-              }
-            });
+    Map<Path, Long> perFile =
+        entries.stream()
+            .collect(Collectors.groupingBy(DagFiles.Entry::file, Collectors.counting()));
+    for (DagFiles.Entry entry : entries) {
+      String id =
+          perFile.getOrDefault(entry.file(), 0L) > 1 ? entry.document().dagId() : onlyDagOf(entry);
+      if (id != null && schedulerWouldReject(entry.document())) {
+        texts.put(id, entry.document().text());
+      }
+    }
     return texts;
+  }
+
+  /** A file that is no longer YAML states no id, and keeps its last. */
+  private @Nullable String onlyDagOf(DagFiles.Entry entry) {
+    String stated = entry.document().dagId();
+    return onlyDagOf.compute(entry.file(), (same, last) -> stated == null ? last : stated);
+  }
+
+  private static boolean schedulerWouldReject(DagDocument document) {
+    String text = document.text();
+    return document.dag() == null
+        && !text.isEmpty()
+        && text.getBytes(UTF_8).length <= Limits.DOCUMENT_BYTES
+        && DagReader.readOne(text, new DagReader.Surroundings(null, null, Instant.now())).dag()
+            == null;
   }
 
   private void tellOnce(List<String> messages) {

@@ -2,15 +2,11 @@ package dev.belfry.console.api;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import dev.belfry.commands.CommandKind;
-import dev.belfry.commands.CommandResult;
-import dev.belfry.commands.Verdict;
 import dev.belfry.console.query.Attention;
 import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.DagQueries.DagInfo;
@@ -24,10 +20,7 @@ import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Spelling;
-import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Json;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -36,17 +29,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Everything under {@code /api/v1}. */
 public final class Api {
   static final String ROOT = "/api/v1";
 
-  private static final String DAG = "/dags/{dag_id}";
-  private static final String RUN = DAG + "/runs/{run_id}";
+  static final String DAG = "/dags/{dag_id}";
+  static final String RUN = DAG + "/runs/{run_id}";
   private static final String TASK = RUN + "/tasks/{task_id}";
 
-  private static final ObjectMapper MAPPER =
+  static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .addModule(new JavaTimeModule())
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -57,22 +49,15 @@ public final class Api {
   record SlotInfo(
       Instant logicalDate, Instant runAfter, Instant dataIntervalStart, Instant dataIntervalEnd) {}
 
-  record Outcome(
-      String commandId,
-      String verdict,
-      String message,
-      List<String> details,
-      @Nullable String runId) {}
-
   private final Queries queries;
-  private final Sender sender;
   private final List<Endpoint> endpoints;
 
   public Api(Queries queries, Sender sender) {
     this.queries = queries;
-    this.sender = sender;
     this.endpoints =
-        Stream.of(ofInstallation(), ofDags(), ofRuns(), commands()).flatMap(List::stream).toList();
+        Stream.of(ofInstallation(), ofDags(), ofRuns(), new CommandEndpoints(sender).all())
+            .flatMap(List::stream)
+            .toList();
   }
 
   public void addTo(RoutesConfig routes) {
@@ -258,101 +243,7 @@ public final class Api {
                     (long) given.number("after", 0, Integer.MAX_VALUE, 0))));
   }
 
-  private List<Endpoint> commands() {
-    return List.of(
-        command(
-            "POST",
-            DAG + "/trigger",
-            "Start a run",
-            "run_id logical_date params",
-            CommandKind.TRIGGER),
-        command("POST", DAG + "/pause", "Stop creating scheduled runs", "", CommandKind.PAUSE),
-        command("POST", DAG + "/resume", "Create them again", "", CommandKind.RESUME),
-        command("DELETE", DAG, "Remove a DAG and cancel its runs", "", CommandKind.DELETE),
-        command(
-            "POST",
-            DAG + "/backfill",
-            "Run past slots",
-            "from to reprocess max_active_runs",
-            CommandKind.BACKFILL),
-        command(
-            "POST",
-            DAG + "/cancel-backfills",
-            "Stop its backfills",
-            "",
-            CommandKind.CANCEL_BACKFILL),
-        command(
-            "POST",
-            DAG + "/clear",
-            "Clear the runs in a range",
-            "from to tasks",
-            CommandKind.CLEAR),
-        command(
-            "POST",
-            DAG + "/retry-dead-letters",
-            "Send one dead letter again, or the DAG's first thousand",
-            "callback_id",
-            CommandKind.RETRY_DEAD_LETTERS),
-        command("POST", RUN + "/cancel", "Stop a run", "", CommandKind.CANCEL),
-        command("POST", RUN + "/clear", "Run tasks again", "tasks", CommandKind.CLEAR),
-        command(
-            "POST",
-            RUN + "/mark-success",
-            "Declare a run or tasks to have succeeded",
-            "tasks",
-            CommandKind.MARK_SUCCESS),
-        command(
-            "POST",
-            RUN + "/mark-failed",
-            "Declare a run or tasks to have failed",
-            "tasks",
-            CommandKind.MARK_FAILED),
-        command("PUT", "/pools/{pool}", "Size a pool", "slots", CommandKind.SET_POOL));
-  }
-
-  private Endpoint command(
-      String method, String path, String summary, String fields, CommandKind kind) {
-    List<String> allowed = Endpoint.words(fields + " dry_run command_id");
-    return new Endpoint(
-        method,
-        path,
-        summary,
-        List.of(),
-        allowed,
-        Outcome.class,
-        false,
-        given -> {
-          CommandResult result =
-              sender.send(
-                  bodyOf(given.context().body(), allowed)
-                      .toCommand(kind, given.context().pathParamMap()));
-          given.context().status(result.getVerdict() == Verdict.REFUSED ? 409 : 200);
-          return new Outcome(
-              result.getCommandId(),
-              AvroJson.word(result.getVerdict()),
-              result.getMessage(),
-              result.getDetails(),
-              result.getRunId());
-        });
-  }
-
-  private static CommandBody bodyOf(String json, List<String> allowed) {
-    try {
-      Map<String, @Nullable Object> fields = json.isBlank() ? Map.of() : Json.readObject(json);
-      requireKnown(fields.keySet(), allowed, "field");
-      return MAPPER.convertValue(fields, CommandBody.class);
-    } catch (BelfryException e) {
-      throw new InvalidValue(BelfryException.describe(e));
-    } catch (IllegalArgumentException e) {
-      String field =
-          e.getCause() instanceof JsonMappingException cause && !cause.getPath().isEmpty()
-              ? cause.getPath().get(0).getFieldName()
-              : "a field";
-      throw new InvalidValue(field + " has the wrong type");
-    }
-  }
-
-  private static void requireKnown(Collection<String> given, List<String> known, String what) {
+  static void requireKnown(Collection<String> given, List<String> known, String what) {
     for (String name : given) {
       if (!known.contains(name)) {
         throw new InvalidValue(

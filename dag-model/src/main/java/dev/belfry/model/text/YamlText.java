@@ -131,7 +131,7 @@ public final class YamlText {
         whole.lines().limit(mark.getLine() + 1L).skip(Math.max(0, mark.getLine() - 1)).toList();
     boolean hasNoBreakSpace =
         lines.stream().anyMatch(text -> TreeBuilder.NO_BREAK_SPACE.matcher(text).lookingAt());
-    String line = whole.lines().skip(mark.getLine()).findFirst().orElse("");
+    String line = lines.stream().skip(Math.min(1, mark.getLine())).findFirst().orElse("");
     String context =
         error.getContext() == null || error.getContext().isEmpty() ? "" : error.getContext() + ", ";
     return new Problem(

@@ -36,7 +36,8 @@ final class SimpleTimetables {
 
   private static Duration untilNext(Duration elapsed, Duration interval) {
     long millis = elapsed.toSeconds() * 1000 + elapsed.toMillisPart();
-    return interval.multipliedBy(Math.floorDiv(millis, interval.toMillis()) + 1);
+    long length = interval.toMillis();
+    return Duration.ofMillis(Math.multiplyExact(length, Math.floorDiv(millis, length) + 1));
   }
 
   static Timetable at(List<Instant> times) {

@@ -14,6 +14,7 @@ import dev.belfry.state.Tally;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,12 +44,7 @@ record ScheduleEdits(Step step) {
       cursor.setAfter(Times.later(after, requireNonNullElse(cursor.getLastAccounted(), after)));
     }
     cursor.setNextDue(
-        version.hasTimetable()
-            ? step.slots
-                .slotAfter(step.slots.lowerBound(version))
-                .map(version.schedule()::runAfter)
-                .orElse(null)
-            : null);
+        nextSlot(version).map(slot -> version.schedule().runAfter(slot)).orElse(null));
     if (!waiting) {
       new Holds(step).add(SkipCause.LATE, step.now.minusMillis(1));
     }
@@ -64,6 +60,12 @@ record ScheduleEdits(Step step) {
         || !step.dag.getBackfills().isEmpty()) {
       step.slots.checkSoon();
     }
+  }
+
+  private Optional<Instant> nextSlot(Version version) {
+    return version.hasTimetable()
+        ? step.slots.slotAfter(step.slots.lowerBound(version))
+        : Optional.empty();
   }
 
   private void begin(Version version) {
@@ -103,12 +105,7 @@ record ScheduleEdits(Step step) {
                   old.number, cursor.getAfter(), cursor.getAfter(), tally.getCause(), tally));
       cursor.setTally(null);
     }
-    boolean takesOver =
-        version.hasTimetable()
-            && step.slots
-                .slotAfter(step.slots.lowerBound(version))
-                .filter(slot -> !slot.isAfter(step.now))
-                .isPresent();
+    boolean takesOver = nextSlot(version).filter(slot -> !slot.isAfter(step.now)).isPresent();
     if (takesOver && sameDates) {
       return;
     }

@@ -61,7 +61,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
   public void process(Record<byte[], byte[]> record) {
     ProcessorContext<String, Outbound> context = requireNonNull(this.context);
     RecordMetadata origin = context.recordMetadata().orElseThrow();
-    Pace.current().worked(context);
+    Pace.current().worked(context::commit);
     if (!new StoredRows(context.getStateStore(STORE)).advance(origin, record.timestamp())) {
       return;
     }

@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * thread commits as soon as it has nothing left to read.
  */
 final class Pace {
-  private static final ThreadLocal<Pace> CURRENT = ThreadLocal.withInitial(Pace::new);
+  private static final ThreadLocal<Pace> CURRENT =
+      ThreadLocal.withInitial(() -> new Pace(System::currentTimeMillis));
   private static final long LONGEST_POLL_MILLIS = 200;
 
   /** A thread that was frozen or blocked for this long has been away. */
@@ -33,11 +34,12 @@ final class Pace {
   private static final long PROMPT_MILLIS = 60;
 
   /** How long one may last otherwise, while a backlog keeps the thread from ever waiting. */
-  private static final long BACKLOG_MILLIS = 250;
+  private static final long BACKLOG_MILLIS = 500;
 
   private final Map<Alarm, Long> alarms = new HashMap<>();
-  private @Nullable ProcessorContext<?, ?> uncommitted;
-  private long lastSeen = System.currentTimeMillis();
+  private final LongSupplier clock;
+  private @Nullable Runnable uncommitted;
+  private long lastSeen;
   private Instant lastGap = Instant.EPOCH;
 
   private long openedAt;
@@ -45,16 +47,24 @@ final class Pace {
   private boolean isBehind;
   private int reports;
 
+  Pace(LongSupplier clock) {
+    this.clock = clock;
+    this.lastSeen = clock.getAsLong();
+  }
+
   static Pace current() {
     return CURRENT.get();
   }
 
-  void worked(ProcessorContext<?, ?> context) {
+  /**
+   * @param request asks Streams for a commit
+   */
+  void worked(Runnable request) {
     long now = look();
     openedAt = uncommitted == null ? now : openedAt;
-    uncommitted = context;
+    uncommitted = request;
     if (now - openedAt >= (isAwaited ? PROMPT_MILLIS : BACKLOG_MILLIS)) {
-      commit(context);
+      commit(request);
     }
   }
 
@@ -109,15 +119,15 @@ final class Pace {
     return records;
   }
 
-  private void commit(ProcessorContext<?, ?> context) {
-    context.commit();
+  private void commit(Runnable request) {
+    request.run();
     uncommitted = null;
     isAwaited = false;
     reports = 0;
   }
 
   private long look() {
-    long now = System.currentTimeMillis();
+    long now = clock.getAsLong();
     lastGap = now - lastSeen > GAP_MILLIS ? Instant.ofEpochMilli(now) : lastGap;
     lastSeen = now;
     return now;

@@ -3,8 +3,9 @@ package dev.belfry.scheduler.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.commands.CommandResult;
 import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.OverrunWarning;
+import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
@@ -12,9 +13,10 @@ import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Envelope;
+import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Marker;
-import dev.belfry.protocol.Status;
+import dev.belfry.protocol.Offer;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
@@ -53,6 +55,7 @@ final class Partition {
   private record Prepared(Outcome outcome, List<Outbound> records) {}
 
   private final ProcessorContext<String, Outbound> context;
+  private final Runnable commit;
   private final Cluster cluster;
   private final Router router;
   private final int number;
@@ -74,6 +77,7 @@ final class Partition {
       Queues queues,
       EngineSettings settings) {
     this.context = context;
+    this.commit = context::commit;
     this.cluster = cluster;
     this.router = router;
     this.number = context.taskId().partition();
@@ -99,7 +103,7 @@ final class Partition {
 
   void process(Record<byte[], byte[]> record) {
     RecordMetadata origin = context.recordMetadata().orElseThrow();
-    pace.worked(context);
+    pace.worked(commit);
     if (rows.advance(origin, record.timestamp())) {
       Class<? extends SpecificRecord> type = cluster.topicNamed(origin.topic()).type();
       decode(type, record, origin)
@@ -242,7 +246,7 @@ final class Partition {
     if (order != before) {
       rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
     }
-    pace.worked(context);
+    pace.worked(commit);
   }
 
   /** By a worker, or by whoever is to be alerted. */
@@ -253,7 +257,11 @@ final class Partition {
     if (output instanceof DagRunStateChanged run) {
       return !run.getCallbacks().isEmpty();
     }
-    return !(output instanceof Status || output instanceof CommandResult);
+    return output instanceof Offer
+        || output instanceof Grant
+        || output instanceof Envelope
+        || output instanceof SlaMissed
+        || output instanceof OverrunWarning;
   }
 
   private Prepared prepare(String owner, Outcome outcome) {

@@ -38,6 +38,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -70,6 +71,10 @@ class EnginePropertiesTest {
     String night = new RandomNight(seed).text(RandomNight.CALM.plus(LONG_ENOUGH));
     List<Event> events = Simulated.run(night).events();
     assertThat(Simulated.runRestarting(night).events()).isEqualTo(events);
+    assertThat(events)
+        .extracting(Event::id)
+        .doesNotHaveDuplicates()
+        .allMatch(id -> UUID.fromString(id).version() == 3);
     events.stream()
         .collect(Collectors.groupingBy(Event::dagId))
         .values()

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -32,6 +34,16 @@ public final class EventHistory implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final int LANE_BUFFER = 2000;
+
+  /** The event that comes next in one partition. */
+  private record Head(PartitionMerge merge, Lane lane, long timestamp) implements Comparable<Head> {
+    @Override
+    public int compareTo(Head other) {
+      return timestamp != other.timestamp
+          ? Long.compare(timestamp, other.timestamp)
+          : Integer.compare(lane.partition.partition(), other.lane.partition.partition());
+    }
+  }
 
   private final Cluster cluster;
   private final EventQuery query;
@@ -111,7 +123,7 @@ public final class EventHistory implements AutoCloseable {
       if (unfinished.isEmpty()) {
         return;
       }
-      if (!passOnOldest(unfinished, visitor)) {
+      if (!passOnOldestFirst(unfinished, visitor)) {
         afterBatch.run();
         if (fetch()) {
           lastHeard = System.nanoTime();
@@ -143,22 +155,29 @@ public final class EventHistory implements AutoCloseable {
     stopped = true;
   }
 
-  private boolean passOnOldest(List<PartitionMerge> unfinished, Consumer<Event> visitor) {
-    PartitionMerge oldestMerge = null;
-    Lane oldest = null;
+  /** Goes on until a partition is past its bounds. Returns false if more must be fetched first. */
+  private boolean passOnOldestFirst(List<PartitionMerge> unfinished, Consumer<Event> visitor) {
+    Queue<Head> heads = new PriorityQueue<>();
     for (PartitionMerge merge : unfinished) {
-      Lane lane = merge.next();
-      if (lane == null) {
+      if (!offerNext(merge, heads)) {
         return false;
       }
-      if (oldest == null
-          || lane.fetched.getFirst().timestamp() < oldest.fetched.getFirst().timestamp()) {
-        oldestMerge = merge;
-        oldest = lane;
+    }
+    while (true) {
+      Head oldest = heads.remove();
+      passOn(oldest.merge().take(oldest.lane()), visitor);
+      if (stopped || oldest.merge().isPastBounds()) {
+        return true;
+      }
+      if (!offerNext(oldest.merge(), heads)) {
+        return false;
       }
     }
-    passOn(requireNonNull(oldestMerge).take(requireNonNull(oldest)), visitor);
-    return true;
+  }
+
+  private static boolean offerNext(PartitionMerge merge, Queue<Head> heads) {
+    Lane lane = merge.next();
+    return lane != null && heads.add(new Head(merge, lane, lane.fetched.getFirst().timestamp()));
   }
 
   private void passOn(ConsumerRecord<String, byte[]> record, Consumer<Event> visitor) {

@@ -1,0 +1,122 @@
+package dev.belfry.callbacks;
+
+import dev.belfry.schemas.Event;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The events that one listener has yet to finish, and whose turn is next. An event that fails holds
+ * back only its own DAG's events of that topic. Times are those of {@link System#nanoTime}.
+ */
+final class Backlog {
+  record Item(Event event, TopicPartition partition, int weight, Runnable done) {
+    List<Object> lane() {
+      return List.of(partition, event.dagId());
+    }
+  }
+
+  /** Attempts count from 1. */
+  record Turn(Item item, int attempt, long since) {}
+
+  /** A DAG's events, from one that has failed onwards. */
+  private static final class Blocked {
+    final Deque<Item> items = new ArrayDeque<>();
+    int failures;
+    long retryAt;
+  }
+
+  private static final int MOST_WEIGHT = 10_000;
+
+  private final Deque<Item> fresh = new ArrayDeque<>();
+  private final Map<List<Object>, Blocked> blocked = new HashMap<>();
+  private final Map<TopicPartition, Integer> weights = new HashMap<>();
+
+  /**
+   * After a retry, other events go first for as long as it took, so that slow failures starve none.
+   */
+  private long freshFirstUntil;
+
+  Backlog(long now) {
+    freshFirstUntil = now;
+  }
+
+  void add(Item item) {
+    fresh.add(item);
+    weights.merge(item.partition(), item.weight(), Integer::sum);
+  }
+
+  boolean isFull() {
+    return weights.values().stream().mapToInt(weight -> weight).sum() >= MOST_WEIGHT;
+  }
+
+  boolean hasFresh() {
+    return !fresh.isEmpty();
+  }
+
+  Optional<Duration> untilRetry(long now) {
+    return soonest().map(lane -> Duration.ofNanos(lane.retryAt - now));
+  }
+
+  /** A turn ends with {@link #finish}, {@link #retryIn} or the loss of its partition. */
+  Optional<Turn> next(long now) {
+    Optional<Turn> retry =
+        soonest()
+            .filter(lane -> now - lane.retryAt >= 0)
+            .map(lane -> new Turn(lane.items.getFirst(), lane.failures + 1, now));
+    if (retry.isPresent() && now - freshFirstUntil >= 0) {
+      return retry;
+    }
+    for (Item item = fresh.poll(); item != null; item = fresh.poll()) {
+      Blocked lane = blocked.get(item.lane());
+      if (lane == null) {
+        return Optional.of(new Turn(item, 1, now));
+      }
+      lane.items.add(item);
+    }
+    return retry;
+  }
+
+  void finish(Turn turn, long now) {
+    weights.merge(turn.item().partition(), -turn.item().weight(), Integer::sum);
+    Blocked lane = blocked.remove(turn.item().lane());
+    if (lane != null) {
+      lane.items.removeFirst();
+      lane.items.descendingIterator().forEachRemaining(fresh::addFirst);
+    }
+    ended(turn, now);
+  }
+
+  void retryIn(Duration delay, Turn turn, long now) {
+    Blocked lane = blocked.computeIfAbsent(turn.item().lane(), key -> new Blocked());
+    if (lane.items.isEmpty()) {
+      lane.items.add(turn.item());
+    }
+    lane.failures = turn.attempt();
+    lane.retryAt = now + delay.toNanos();
+    ended(turn, now);
+  }
+
+  void drop(Collection<TopicPartition> partitions) {
+    fresh.removeIf(item -> partitions.contains(item.partition()));
+    blocked.values().removeIf(lane -> partitions.contains(lane.items.getFirst().partition()));
+    weights.keySet().removeAll(partitions);
+  }
+
+  private void ended(Turn turn, long now) {
+    if (turn.attempt() > 1) {
+      freshFirstUntil = now + (now - turn.since());
+    }
+  }
+
+  private Optional<Blocked> soonest() {
+    return blocked.values().stream().min(Comparator.comparingLong(lane -> lane.retryAt));
+  }
+}
