@@ -33,7 +33,7 @@ record SharedWork(Installation installation, Figures.Column figures) {
         figures.put("idle memory, MiB", Usage.mebibytes(contender.processes()));
       }
       wide(contender, runs);
-      figures.put(SHELL_RATE, wide(contender, runs));
+      figures.put(SHELL_RATE, Figures.medianOfThree(() -> wide(contender, runs)));
       chains(contender);
       slots(contender);
     }
