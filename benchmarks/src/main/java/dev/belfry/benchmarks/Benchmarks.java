@@ -32,6 +32,7 @@ public final class Benchmarks {
     parts.put("temporal", shared(Temporal::new, 3));
     parts.put("bare-loop", Ceilings::bareLoop);
     parts.put("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
+    parts.put("bare-burst", BareBurst::measure);
     parts.put("db-scheduler", DbScheduler::measure);
     parts.put(
         "belfry-apart", (installation, figures) -> new BulkWork(installation, figures).runApart());

@@ -1,24 +1,23 @@
 package dev.belfry.benchmarks;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Threads;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
@@ -31,7 +30,6 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.processor.api.ContextualFixedKeyProcessor;
 import org.apache.kafka.streams.processor.api.FixedKeyRecord;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.Stores;
 
 /** What the machine can do with no scheduler in the way. */
 final class Ceilings {
@@ -69,53 +67,23 @@ final class Ceilings {
   static void bareLoop(Installation installation, Figures.Column figures) {
     installation.up("--quiet", "--without", "scheduler,task-worker,callback-worker,console");
     Cluster cluster = installation.cluster();
-    try (Admin admin = cluster.admin()) {
-      cluster.await(
-          admin
-              .createTopics(
-                  Stream.of("reports", "tasks", "events")
-                      .map(name -> new NewTopic(name, 4, (short) 1))
-                      .toList())
-              .all());
-    }
+    BareStreams.createTopics(cluster, "reports", "tasks", "events");
     var builder = new StreamsBuilder();
     var counted =
-        builder
-            .addStateStore(
-                Stores.keyValueStoreBuilder(
-                    Stores.persistentKeyValueStore("counts"), Serdes.String(), Serdes.Long()))
-            .stream("reports", Consumed.with(Serdes.String(), Serdes.ByteArray()))
-            .processValues(Counter::new, "counts");
+        builder.addStateStore(BareStreams.store()).stream(
+                "reports", Consumed.with(Serdes.String(), Serdes.ByteArray()))
+            .processValues(Counter::new, BareStreams.STORE);
     Stream.of("tasks", "events").forEach(topic -> counted.to(topic));
-    var settings = new Properties();
-    settings.putAll(cluster.config().forKafka());
-    settings.remove("topic.partitions");
-    settings.putAll(
-        Map.of(
-            "application.id",
-            "loop",
-            "processing.guarantee",
-            "exactly_once_v2",
-            "commit.interval.ms",
-            50,
-            "poll.ms",
-            5,
-            "retry.backoff.ms",
-            5,
-            "producer.linger.ms",
-            5,
-            "state.dir",
-            installation.folder.resolve("state").toString(),
-            "default.key.serde",
-            Serdes.StringSerde.class,
-            "default.value.serde",
-            Serdes.ByteArraySerde.class));
-    try (var streams = new KafkaStreams(builder.build(), settings);
+    try (var streams =
+            BareStreams.start(
+                installation,
+                builder.build(),
+                Map.of("commit.interval.ms", 50, "producer.linger.ms", 5));
         Producer<String, byte[]> producer = cluster.producer();
         KafkaConsumer<String, byte[]> worker = cluster.reader()) {
-      streams.start();
+      await().atMost(Program.PATIENCE).until(() -> streams.state() == KafkaStreams.State.RUNNING);
       worker.assign(
-          IntStream.range(0, 4)
+          IntStream.range(0, BareStreams.PARTITIONS)
               .mapToObj(partition -> new TopicPartition("tasks", partition))
               .toList());
       Consumer<String> report =
@@ -138,8 +106,13 @@ final class Ceilings {
   private static final class Counter extends ContextualFixedKeyProcessor<String, byte[], byte[]> {
     @Override
     public void process(FixedKeyRecord<String, byte[]> report) {
-      KeyValueStore<String, Long> counts = context().getStateStore("counts");
-      counts.put(report.key(), requireNonNullElse(counts.get(report.key()), 0L) + 1);
+      KeyValueStore<String, byte[]> counts = context().getStateStore(BareStreams.STORE);
+      byte[] count = counts.get(report.key());
+      counts.put(
+          report.key(),
+          ByteBuffer.allocate(Long.BYTES)
+              .putLong(count == null ? 1 : ByteBuffer.wrap(count).getLong() + 1)
+              .array());
       context().forward(report);
     }
   }

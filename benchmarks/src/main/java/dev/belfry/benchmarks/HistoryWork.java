@@ -24,19 +24,23 @@ record HistoryWork(Installation belfry, Figures.Column figures) {
     belfry.publish(
         BulkWork.documents("idle", 0, 10_000, BelfryContender.tasks(1, task -> BulkWork.NOOP)));
     // With the large runs, this makes over a million task events.
-    BulkWork.noopRate(belfry, 150);
+    BulkWork.noopRate(belfry, 90);
     for (int size : List.of(1000, 10_000)) {
       belfry.publish(
           "run" + size,
-          BelfryContender.tasks(
-              size, task -> BulkWork.NOOP + (task < 10 ? "" : ", upstream: t" + (task - 10))));
+          "max_active_runs: 1\n"
+              + BelfryContender.tasks(
+                  size, task -> BulkWork.NOOP + (task < 10 ? "" : ", upstream: t" + (task - 10))));
     }
-    figures.put(
-        "cost of a task in a run of 10,000, against 1,000",
-        Figures.medianOfThree(
-            () ->
-                BulkWork.seconds(belfry, List.of("run10000"), 2)
-                    / BulkWork.seconds(belfry, List.of("run1000"), 20)));
+    awaitConsole("first");
+    // Short turns, so that a drift of the machine's speed falls on both.
+    double large = 0;
+    double small = 0;
+    for (int turn = 0; turn < 8; turn++) {
+      large += BulkWork.seconds(belfry, List.of("run10000"), 1);
+      small += BulkWork.seconds(belfry, List.of("run1000"), 10);
+    }
+    figures.put("cost of a task in a run of 10,000, against 1,000", large / small);
     pages();
     replay();
   }
@@ -47,16 +51,7 @@ record HistoryWork(Installation belfry, Figures.Column figures) {
    */
   private void pages() {
     Http console = Http.console(belfry, "console.token");
-    belfry.trigger("run10000", "last");
-    await()
-        .atMost(Duration.ofMinutes(10))
-        .pollInterval(Duration.ofSeconds(2))
-        .until(
-            () ->
-                console
-                    .get("/api/v1/dags/run10000/runs/last/tasks/t9999/attempts")
-                    .body()
-                    .contains("success"));
+    awaitConsole("last");
     Threads.pause(Duration.ofSeconds(10));
     Map<String, Double> medians = new HashMap<>();
     List<String> pages =
@@ -98,6 +93,21 @@ record HistoryWork(Installation belfry, Figures.Column figures) {
     figures.put("the console's slowest page (`" + slowest.getKey() + "`), ms", slowest.getValue());
   }
 
+  /** Triggers a large run, and waits until the console has it all. */
+  private void awaitConsole(String run) {
+    Http console = Http.console(belfry, "console.token");
+    belfry.trigger("run10000", run);
+    await()
+        .atMost(Duration.ofMinutes(10))
+        .pollInterval(Duration.ofSeconds(2))
+        .until(
+            () ->
+                console
+                    .get("/api/v1/dags/run10000/runs/" + run + "/tasks/t9999/attempts")
+                    .body()
+                    .contains("success"));
+  }
+
   /** The first figure is of the whole command, with its JVM's start. */
   private void replay() {
     long start = System.nanoTime();
@@ -113,13 +123,16 @@ record HistoryWork(Installation belfry, Figures.Column figures) {
                 .strip());
     figures.put("events printed as JSON a second", events * 1e9 / (System.nanoTime() - start));
 
-    start = System.nanoTime();
+    figures.put(
+        "events merged and decoded a second, as for a listener",
+        events / Figures.medianOfThree(this::secondsToRead));
+  }
 
+  private double secondsToRead() {
+    long start = System.nanoTime();
     try (var history = new EventHistory(belfry.cluster(), EventQuery.everything())) {
       history.read(event -> {}, () -> {});
     }
-    figures.put(
-        "events merged and decoded a second, as for a listener",
-        events * 1e9 / (System.nanoTime() - start));
+    return (System.nanoTime() - start) / 1e9;
   }
 }

@@ -45,6 +45,7 @@ final class Pace {
   private long openedAt;
   private boolean isAwaited;
   private boolean isBehind;
+  private boolean expectsMarker;
   private int reports;
 
   Pace(LongSupplier clock) {
@@ -77,6 +78,11 @@ final class Pace {
     isBehind = true;
   }
 
+  /** The marker will bring more work in a moment, which can share this transaction. */
+  void sentMarker() {
+    expectsMarker = true;
+  }
+
   void reported() {
     reports++;
   }
@@ -105,10 +111,11 @@ final class Pace {
     long now = look();
     long untilAlarm =
         alarms.values().stream().mapToLong(at -> at - now).min().orElse(LONGEST_POLL_MILLIS);
+    boolean gathers = reports >= BUSY_REPORTS || (expectsMarker && !isAwaited);
     long longest =
         uncommitted == null
             ? LONGEST_POLL_MILLIS
-            : reports >= BUSY_REPORTS ? Math.min(GATHER_MILLIS, openedAt + PROMPT_MILLIS - now) : 0;
+            : gathers ? Math.min(GATHER_MILLIS, openedAt + PROMPT_MILLIS - now) : 0;
     ConsumerRecords<K, V> records =
         poll.apply(
             Duration.ofMillis(allowed.isZero() ? 0 : Math.max(0, Math.min(untilAlarm, longest))));
@@ -116,6 +123,7 @@ final class Pace {
       commit(uncommitted);
     }
     isBehind = false;
+    expectsMarker = false;
     return records;
   }
 

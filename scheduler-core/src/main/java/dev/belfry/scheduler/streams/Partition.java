@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.IntervalsSkipped;
 import dev.belfry.events.OverrunWarning;
 import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
@@ -11,6 +12,7 @@ import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
@@ -93,6 +95,7 @@ final class Partition {
             pace::lastGap,
             marker -> {
               markers.send(number, marker);
+              pace.sentMarker();
               pace.hurry();
             });
     this.alarm = new Alarm(context, pace, this::tick);
@@ -260,6 +263,8 @@ final class Partition {
     return output instanceof Offer
         || output instanceof Grant
         || output instanceof Envelope
+        || output instanceof Delivery
+        || output instanceof IntervalsSkipped
         || output instanceof SlaMissed
         || output instanceof OverrunWarning;
   }

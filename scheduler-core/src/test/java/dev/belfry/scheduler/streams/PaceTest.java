@@ -63,6 +63,19 @@ class PaceTest {
   }
 
   @Test
+  void aTransactionWaitsAMomentForAMarkerUnlessSomeoneWaitsForIt() {
+    workAt(1000);
+    pace.sentMarker();
+    assertThat(pollInVain()).isEqualTo(15);
+
+    workAt(2000);
+    pace.sentMarker();
+    pace.wroteAwaited();
+    assertThat(pollInVain()).isZero();
+    assertThat(commits).containsExactly(1015L, 2000L);
+  }
+
+  @Test
   void aPauseBetweenSlicesOfWakingIsNoReasonToCommit() {
     workAt(1000);
     pace.hasMoreToWake();
