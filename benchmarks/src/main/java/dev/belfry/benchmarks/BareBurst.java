@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
@@ -39,7 +40,7 @@ final class BareBurst {
   private final List<Event> events;
 
   private final List<List<ProducerRecord<String, byte[]>>> prepared = new CopyOnWriteArrayList<>();
-  private volatile int round;
+  private final AtomicInteger round = new AtomicInteger();
 
   private BareBurst(Installation belfry) {
     belfry.up("--quiet");
@@ -81,7 +82,7 @@ final class BareBurst {
   }
 
   private double burst(Producer<String, byte[]> producer) {
-    round++;
+    round.incrementAndGet();
     prepared.clear();
     prepared.addAll(
         IntStream.range(0, BulkWork.BURST).mapToObj(dag -> eventsOf("burst" + dag)).toList());
@@ -104,8 +105,8 @@ final class BareBurst {
     List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
     for (Event event : events) {
       event.record().put("dag_id", dag);
-      event.record().put("run_id", "run" + round);
-      event.record().put("sequence", (long) round * events.size() + records.size());
+      event.record().put("run_id", "run" + round.get());
+      event.record().put("sequence", (long) round.get() * events.size() + records.size());
       records.add(cluster.record(dag, event.record()));
     }
     return records;
@@ -123,7 +124,7 @@ final class BareBurst {
                 context()
                     .forward(due.withKey(event.key()).withValue(event.value()), event.topic()));
         for (int row = 0; row < ROWS_OF_A_RUN; row++) {
-          rows.put(run.get(0).key() + "/" + round + "/" + row, new byte[ROW_BYTES]);
+          rows.put(run.get(0).key() + "/" + round.get() + "/" + row, new byte[ROW_BYTES]);
         }
       }
     }

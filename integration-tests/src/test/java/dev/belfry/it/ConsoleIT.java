@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -326,8 +327,13 @@ class ConsoleIT {
             eventually(
                 () -> {
                   assertThat(items("/dags/many/runs?state=success")).hasSize(60);
-                  assertThat(items("/events?dag_id=many&limit=1000"))
-                      .hasSameSizeAs(belfry.events("many"));
+                  List<Object> newestFirst = new ArrayList<>();
+                  belfry
+                      .events("many")
+                      .forEach(event -> newestFirst.add(0, Json.read(event.toJson())));
+                  assertThat(items("/events?dag_id=many&limit=1000")).isEqualTo(newestFirst);
+                  assertThat(items("/events?dag_id=many&limit=9&offset=100"))
+                      .isEqualTo(newestFirst.subList(100, 109));
                   assertThat(
                           IntStream.range(0, 60)
                               .mapToObj(
