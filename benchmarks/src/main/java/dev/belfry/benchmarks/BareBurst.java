@@ -75,9 +75,8 @@ final class BareBurst {
                     "producer.batch.size",
                     131_072));
         Producer<String, byte[]> producer = bare.cluster.producer()) {
-      IntStream.range(0, BulkWork.WARM_UP_BURSTS).forEach(warmUp -> bare.burst(producer));
+      figures.put(Bursts.TIME, Figures.warmMedian(3, () -> bare.burst(producer)));
       assertThat(streams.state()).isEqualTo(KafkaStreams.State.RUNNING);
-      figures.put(BulkWork.BURST_TIME, Figures.medianOfThree(() -> bare.burst(producer)));
     }
   }
 
@@ -85,15 +84,15 @@ final class BareBurst {
     round.incrementAndGet();
     prepared.clear();
     prepared.addAll(
-        IntStream.range(0, BulkWork.BURST).mapToObj(dag -> eventsOf("burst" + dag)).toList());
+        IntStream.range(0, Bursts.SIZE).mapToObj(dag -> eventsOf("burst" + dag)).toList());
     // Lets the console catch up.
     Threads.pause(Duration.ofSeconds(5));
     return Watcher.secondsUntilSuccess(
         cluster,
-        BulkWork.BURST,
+        Bursts.SIZE,
         () -> {
           Instant due = Instant.now();
-          for (int first = 0; first < BulkWork.BURST; first += RUNS_PER_INPUT) {
+          for (int first = 0; first < Bursts.SIZE; first += RUNS_PER_INPUT) {
             var unused =
                 producer.send(new ProducerRecord<>("due", Integer.toString(first), new byte[0]));
           }

@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,6 +18,11 @@ import org.slf4j.LoggerFactory;
 /** Runs each part in a folder of its own, one after the other, and prints what they measured. */
 public final class Benchmarks {
   private interface Part {
+    void measure(Installation installation, Figures figures) throws Exception;
+  }
+
+  /** A part whose figures are all one system's. */
+  private interface Solo {
     void measure(Installation installation, Figures.Column figures) throws Exception;
   }
 
@@ -25,27 +31,34 @@ public final class Benchmarks {
   /** Parts that are compared run next to each other, since a shared machine's speed drifts. */
   private static Map<String, Part> parts() {
     Map<String, Part> parts = new LinkedHashMap<>();
-    parts.put("process-ceiling", Ceilings::processes);
-    parts.put("belfry", shared(BelfryContender::new, 20));
-    parts.put("airflow-tuned", shared(installation -> new Airflow(installation, true), 1));
-    parts.put("airflow-stock", shared(installation -> new Airflow(installation, false), 1));
-    parts.put("temporal", shared(Temporal::new, 3));
-    parts.put("bare-loop", Ceilings::bareLoop);
-    parts.put("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
-    parts.put("bare-burst", BareBurst::measure);
-    parts.put("db-scheduler", DbScheduler::measure);
-    parts.put(
-        "belfry-apart", (installation, figures) -> new BulkWork(installation, figures).runApart());
-    parts.put(
+    BiConsumer<String, Solo> add =
+        (name, solo) ->
+            parts.put(
+                name,
+                (installation, figures) ->
+                    solo.measure(
+                        installation,
+                        figures.column(name.replaceFirst("^belfry-.*", Figures.BELFRY))));
+    add.accept("process-ceiling", Ceilings::processes);
+    add.accept("belfry", shared(BelfryContender::new, 20));
+    add.accept("airflow-tuned", shared(installation -> new Airflow(installation, true), 1));
+    add.accept("airflow-stock", shared(installation -> new Airflow(installation, false), 1));
+    add.accept("temporal", shared(Temporal::new, 3));
+    add.accept(DbScheduler.NAME, DbScheduler::measure);
+    add.accept("bare-loop", Ceilings::bareLoop);
+    add.accept("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
+    parts.put("bursts", Bursts::measure);
+    add.accept("bare-burst", BareBurst::measure);
+    add.accept(
         "belfry-history", (installation, figures) -> new HistoryWork(installation, figures).run());
-    parts.put(
+    add.accept(
         "belfry-alerts", (installation, figures) -> new AlertWork(installation, figures).run());
-    parts.put(
+    add.accept(
         "belfry-scale", (installation, figures) -> new ScaleWork(installation, figures).run());
     return parts;
   }
 
-  private static Part shared(Function<Installation, Contender> start, int runs) {
+  private static Solo shared(Function<Installation, Contender> start, int runs) {
     return (installation, figures) ->
         new SharedWork(installation, figures).runOn(start.apply(installation), runs);
   }
@@ -77,7 +90,7 @@ public final class Benchmarks {
     try (var installation = new Installation(folder)) {
       installation.environment.put(
           "BELFRY_JAVA_OPTS", System.getenv().getOrDefault("BELFRY_JAVA_OPTS", ""));
-      part.measure(installation, figures.column(name.replaceFirst("^belfry-.*", "belfry")));
+      part.measure(installation, figures);
     } catch (Exception | AssertionError e) {
       System.err.println(name + " could not be measured: " + e + "\nIts files are in " + folder);
       return false;

@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
  * db-scheduler on PostgreSQL, with the lock-and-fetch polling and the indexes that its manual
  * advises for throughput.
  */
-final class DbScheduler {
+final class DbScheduler implements AutoCloseable {
+  static final String NAME = "db-scheduler";
   private static final int THREADS = 50;
 
   private static final String TABLE =
@@ -34,50 +35,53 @@ final class DbScheduler {
       create index on scheduled_tasks (execution_time);
       create index on scheduled_tasks (last_heartbeat)""";
 
-  private DbScheduler() {}
+  private final Postgres postgres;
+  private final HikariDataSource pool = new HikariDataSource();
+  private final Semaphore done = new Semaphore(0);
+  private final OneTimeTask<Void> noop =
+      Tasks.oneTime("noop").execute((instance, context) -> done.release());
+  private final OneTimeTask<Void> shell;
+  private final Scheduler scheduler;
+
+  DbScheduler(Installation installation) throws SQLException {
+    postgres = new Postgres(installation);
+    pool.setJdbcUrl(postgres.jdbcUrl());
+    pool.setMaximumPoolSize(20);
+    try (Connection connection = pool.getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute(TABLE);
+    }
+    shell =
+        Tasks.oneTime("shell")
+            .execute(
+                (instance, context) -> {
+                  Ceilings.bash(SharedWork.stamp(installation.folder.resolve("wide")));
+                  done.release();
+                });
+    scheduler =
+        Scheduler.create(pool, noop, shell)
+            .threads(THREADS)
+            .pollUsingLockAndFetch(1.0, 4.0)
+            .pollingInterval(Duration.ofMillis(100))
+            .build();
+    scheduler.start();
+  }
 
   static void measure(Installation installation, Figures.Column figures) throws SQLException {
-    try (var postgres = new Postgres(installation);
-        var pool = new HikariDataSource()) {
-      pool.setJdbcUrl(postgres.jdbcUrl());
-      pool.setMaximumPoolSize(20);
-      try (Connection connection = pool.getConnection();
-          Statement statement = connection.createStatement()) {
-        statement.execute(TABLE);
-      }
-      var done = new Semaphore(0);
-      OneTimeTask<Void> noop = Tasks.oneTime("noop").execute((instance, context) -> done.release());
-      OneTimeTask<Void> shell =
-          Tasks.oneTime("shell")
-              .execute(
-                  (instance, context) -> {
-                    Ceilings.bash(SharedWork.stamp(installation.folder.resolve("wide")));
-                    done.release();
-                  });
-      Scheduler scheduler =
-          Scheduler.create(pool, noop, shell)
-              .threads(THREADS)
-              .pollUsingLockAndFetch(1.0, 4.0)
-              .pollingInterval(Duration.ofMillis(100))
-              .build();
-      scheduler.start();
-      try {
-        IntStream.range(0, BulkWork.WARM_UP_BURSTS)
-            .forEach(round -> burst(scheduler, noop, BulkWork.BURST, done));
-        double seconds = Figures.medianOfThree(() -> burst(scheduler, noop, BulkWork.BURST, done));
-        figures.put(BulkWork.BURST_TIME, seconds);
-        figures.put(BulkWork.BURST_TIME_APART, seconds);
-        figures.put(SharedWork.SHELL_RATE, 4000 / burst(scheduler, shell, 4000, done));
-      } finally {
-        scheduler.stop();
-      }
+    try (var peer = new DbScheduler(installation)) {
+      figures.put(
+          SharedWork.SHELL_RATE,
+          Figures.warmMedian(
+              1, () -> 2000 / peer.burst(peer.shell, 2000, Instant.now().plusSeconds(3))));
     }
   }
 
+  double noops(int count, Instant due) {
+    return burst(noop, count, due);
+  }
+
   /** The seconds from when they are all due until they have all run. */
-  private static double burst(
-      Scheduler scheduler, OneTimeTask<Void> task, int count, Semaphore done) {
-    Instant due = Instant.now().plusSeconds(5);
+  private double burst(OneTimeTask<Void> task, int count, Instant due) {
     scheduler.scheduleBatch(
         IntStream.range(0, count)
             .<TaskInstance<?>>mapToObj(number -> task.instance(UUID.randomUUID().toString()))
@@ -89,5 +93,12 @@ final class DbScheduler {
         .pollInterval(Duration.ofMillis(10))
         .until(() -> done.tryAcquire(count));
     return Duration.between(due, Instant.now()).toMillis() / 1000.0;
+  }
+
+  @Override
+  public void close() {
+    scheduler.stop();
+    pool.close();
+    postgres.close();
   }
 }

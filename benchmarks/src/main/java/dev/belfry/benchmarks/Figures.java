@@ -30,12 +30,20 @@ final class Figures {
     }
   }
 
-  private static final String BELFRY = "belfry";
+  static final String BELFRY = "belfry";
 
   private final Map<String, Map<String, Double>> byWork = new LinkedHashMap<>();
 
-  static double medianOfThree(DoubleSupplier measure) {
-    return DoubleStream.generate(measure).limit(3).sorted().toArray()[1];
+  /** Of an odd number of values. */
+  static double median(DoubleStream values) {
+    double[] sorted = values.sorted().toArray();
+    return sorted[sorted.length / 2];
+  }
+
+  /** The median of three rounds, after some that are not counted. */
+  static double warmMedian(int warmUps, DoubleSupplier measure) {
+    double[] rounds = DoubleStream.generate(measure).limit(warmUps + 3L).toArray();
+    return median(Arrays.stream(rounds).skip(warmUps));
   }
 
   Column column(String system) {

@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Belfry with large runs and a long history. */
@@ -78,15 +77,13 @@ record HistoryWork(Installation belfry, Figures.Column figures) {
       assertThat(console.get(page).statusCode()).as(page).isEqualTo(200);
       medians.put(
           page,
-          DoubleStream.generate(
-                  () -> {
-                    long start = System.nanoTime();
-                    console.get(page);
-                    return (System.nanoTime() - start) / 1e6;
-                  })
-              .limit(5)
-              .sorted()
-              .toArray()[2]);
+          Figures.warmMedian(
+              0,
+              () -> {
+                long start = System.nanoTime();
+                console.get(page);
+                return (System.nanoTime() - start) / 1e6;
+              }));
     }
     Map.Entry<String, Double> slowest =
         Collections.max(medians.entrySet(), Map.Entry.comparingByValue());
@@ -125,7 +122,7 @@ record HistoryWork(Installation belfry, Figures.Column figures) {
 
     figures.put(
         "events merged and decoded a second, as for a listener",
-        events / Figures.medianOfThree(this::secondsToRead));
+        events / Figures.warmMedian(0, this::secondsToRead));
   }
 
   private double secondsToRead() {

@@ -32,8 +32,7 @@ record SharedWork(Installation installation, Figures.Column figures) {
         figures.put("idle CPU, % of a core", Usage.cpuPercent(contender.processes()));
         figures.put("idle memory, MiB", Usage.mebibytes(contender.processes()));
       }
-      wide(contender, runs);
-      figures.put(SHELL_RATE, Figures.medianOfThree(() -> wide(contender, runs)));
+      figures.put(SHELL_RATE, Figures.warmMedian(1, () -> wide(contender, runs)));
       chains(contender);
       slots(contender);
     }

@@ -101,10 +101,12 @@ final class ListenerFeed implements RecordHandler {
       report(turn.item(), failure);
     }
     Duration retryIn = failure == null ? null : failure.retryIn();
-    if (!currentReleased && retryIn == null) {
-      backlog.finish(turn, System.nanoTime());
-    } else if (!currentReleased && retryIn != null) {
-      backlog.retryIn(retryIn, turn, System.nanoTime());
+    if (!currentReleased) {
+      if (retryIn == null) {
+        backlog.finish(turn, System.nanoTime());
+      } else {
+        backlog.retryIn(retryIn, turn, System.nanoTime());
+      }
     }
     current = null;
     notifyAll();

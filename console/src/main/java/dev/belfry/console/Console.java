@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,11 +59,14 @@ public final class Console implements Role {
   private final Javalin server;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  public Console(Cluster cluster, Options options) {
+  /**
+   * @param isMachineNeeded whether more urgent work in this process is behind
+   */
+  public Console(Cluster cluster, Options options, BooleanSupplier isMachineNeeded) {
     var guard = new Guard(options.url(), options.token(), options.viewerToken());
     var database = new Database(options.database());
     var definitions = new Definitions(options.plugins());
-    projector = new Projector(cluster, database, definitions, options.retention());
+    projector = new Projector(cluster, database, definitions, options.retention(), isMachineNeeded);
     queries =
         Queries.on(cluster, database, definitions, projector, options.retention().logRetention());
     sender = new Sender(cluster);

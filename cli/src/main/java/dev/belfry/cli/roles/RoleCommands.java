@@ -139,7 +139,8 @@ public abstract class RoleCommands implements Subcommand {
           settings.consoleUrl().map(URI::getPort).filter(named -> named > 0).orElse(USUAL_PORT);
       return new Console(
           settings.cluster(),
-          settings.console(host, checkedPort(requireNonNullElse(port, usual)), home.folder()));
+          settings.console(host, checkedPort(requireNonNullElse(port, usual)), home.folder()),
+          () -> false);
     }
   }
 

@@ -102,6 +102,7 @@ public final class UpCommand implements Subcommand {
     Set<Part> parts = EnumSet.allOf(Part.class);
     without.forEach(
         name -> parts.remove(Spelling.choice(name.replace('-', '_'), List.of(Part.values()))));
+    OptimizingCompiler.keepToScheduler();
     return Lifetime.run(
         terminal,
         lifetime -> {
@@ -130,7 +131,7 @@ public final class UpCommand implements Subcommand {
           Console.Options console =
               parts.contains(Part.CONSOLE) ? settings.console("127.0.0.1", httpPort, data) : null;
           if (console != null) {
-            roles.add(lifetime.add(new Console(settings.cluster(), console)));
+            roles.add(lifetime.add(new Console(settings.cluster(), console, Scheduler::isBehind)));
           }
           roles.forEach(lifetime::awaitReady);
           DagWatcher watcher =

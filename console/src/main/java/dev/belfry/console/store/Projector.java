@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecordBase;
@@ -39,6 +40,8 @@ public final class Projector implements AutoCloseable {
   private static final int BATCH = 5000;
   private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
+  private static final Duration GATHER = Duration.ofMillis(250);
+  private static final Duration LONGEST_YIELD = Duration.ofSeconds(3);
   private static final List<Topic> TOPICS =
       Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS)).toList();
 
@@ -48,13 +51,19 @@ public final class Projector implements AutoCloseable {
   private final Database database;
   private final Definitions definitions;
   private final TopicSetup.Options retention;
+  private final BooleanSupplier isMachineNeeded;
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
   private volatile int percentRead;
   private volatile boolean closing;
 
   public Projector(
-      Cluster cluster, Database database, Definitions definitions, TopicSetup.Options retention) {
+      Cluster cluster,
+      Database database,
+      Definitions definitions,
+      TopicSetup.Options retention,
+      BooleanSupplier isMachineNeeded) {
+    this.isMachineNeeded = isMachineNeeded;
     this.cluster = cluster;
     this.database = database;
     this.definitions = definitions;
@@ -117,11 +126,15 @@ public final class Projector implements AutoCloseable {
     long total = left.getAsLong();
     var fold = new Fold(writer, definitions);
     Instant nextSweep = Instant.EPOCH;
+    boolean wasCaughtUp = false;
     while (!closing && database.exists()) {
       if (percentRead < 100) {
         percentRead = total == 0 ? 100 : (int) (100 * (total - left.getAsLong()) / total);
       }
       ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofMillis(250));
+      if (wasCaughtUp && !records.isEmpty()) {
+        yieldToUrgentWork();
+      }
       for (ConsumerRecord<String, byte[]> record : records) {
         apply(record, fold);
       }
@@ -138,10 +151,19 @@ public final class Projector implements AutoCloseable {
         sweep(writer);
       }
       writer.commit();
+      wasCaughtUp = records.count() < BATCH && percentRead == 100;
       // Gathering a moment's records into one commit leaves the machine to the scheduler.
-      if (records.count() < BATCH && !records.isEmpty() && percentRead == 100) {
-        Threads.pause(Duration.ofMillis(250));
+      if (wasCaughtUp && !records.isEmpty()) {
+        Threads.pause(GATHER);
       }
+    }
+  }
+
+  /** Starting runs comes before showing them. It catches up in between, so it cannot starve. */
+  private void yieldToUrgentWork() {
+    long end = System.nanoTime() + LONGEST_YIELD.toNanos();
+    while (!closing && isMachineNeeded.getAsBoolean() && end - System.nanoTime() > 0) {
+      Threads.pause(GATHER);
     }
   }
 

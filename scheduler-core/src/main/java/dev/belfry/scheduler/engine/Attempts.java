@@ -122,18 +122,16 @@ final class Attempts {
         org.apache.commons.lang3.StringUtils.abbreviate(
             requireNonNullElse(result.getError(), "the attempt failed"), LONGEST_ERROR);
     switch (result.getOutcome()) {
-      case SUCCESS -> succeed(task, start, end);
+      case SUCCESS -> {
+        step.overruns.attemptSucceeded(task, start, end);
+        step.tasks.endAt(task, TaskState.SUCCESS, end, Cause.NORMAL, Hook.SUCCESS);
+      }
       case SKIPPED -> step.tasks.endAt(task, TaskState.SKIPPED, end, Cause.NORMAL, null);
       case TIMED_OUT -> step.tasks.failAttempt(task, end, Cause.TIMEOUT, error);
       case LOST -> step.tasks.failAttempt(task, end, Cause.LOST, error);
       case NOT_STARTED -> step.tasks.tryAgain(task, end, Duration.ZERO, Cause.LOST, null);
       case FAILED, UNKNOWN -> step.tasks.failAttempt(task, end, Cause.NORMAL, error);
     }
-  }
-
-  private void succeed(TaskRun task, Instant start, Instant end) {
-    step.overruns.attemptSucceeded(task, start, end);
-    step.tasks.endAt(task, TaskState.SUCCESS, end, Cause.NORMAL, Hook.SUCCESS);
   }
 
   /**

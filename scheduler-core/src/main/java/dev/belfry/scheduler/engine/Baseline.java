@@ -27,14 +27,12 @@ record Baseline(BaselineRow row, Dag.LongRunning settings) {
 
   void add(Instant start, long millis, Instant now) {
     adjust(start, 1, millis);
-    row.getDays().removeIf(day -> day.getEpochDay() < firstDay(now));
-    List<Sample> newest = new ArrayList<>(row.getNewest());
+    int firstDay = firstDay(now);
+    row.getDays().removeIf(day -> day.getEpochDay() < firstDay);
+    List<Sample> newest = row.getNewest();
     newest.add(new Sample(start, millis));
     newest.sort(comparing(Sample::getStart));
-    row.setNewest(
-        new ArrayList<>(
-            newest.subList(
-                Math.max(0, newest.size() - settings.minRuns() - SPARE_SAMPLES), newest.size())));
+    newest.subList(0, Math.max(0, newest.size() - settings.minRuns() - SPARE_SAMPLES)).clear();
   }
 
   void remove(Instant start, long millis) {
@@ -45,11 +43,17 @@ record Baseline(BaselineRow row, Dag.LongRunning settings) {
 
   /** Over the window, or else the last {@code min_runs}. Empty if there are not that many. */
   OptionalLong meanMillis(Instant now) {
-    List<DayTotal> days =
-        row.getDays().stream().filter(day -> day.getEpochDay() >= firstDay(now)).toList();
-    long count = days.stream().mapToLong(DayTotal::getCount).sum();
+    int firstDay = firstDay(now);
+    long count = 0;
+    long totalMillis = 0;
+    for (DayTotal day : row.getDays()) {
+      if (day.getEpochDay() >= firstDay) {
+        count += day.getCount();
+        totalMillis += day.getTotalMs();
+      }
+    }
     if (count >= settings.minRuns()) {
-      return OptionalLong.of(days.stream().mapToLong(DayTotal::getTotalMs).sum() / count);
+      return OptionalLong.of(totalMillis / count);
     }
     int older = row.getNewest().size() - settings.minRuns();
     return older < 0

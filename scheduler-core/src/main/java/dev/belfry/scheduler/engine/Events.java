@@ -223,7 +223,7 @@ final class Events {
             : task == null ? run.version().dag.callbacks() : task.spec().callbacks();
     emit(
         event,
-        hook == null || !declared.containsKey(hook)
+        hook == null
             ? List.of()
             : callbacks(
                 run.version(), hook, declared, job -> TemplateValues.forCallback(run, job)));

@@ -3,6 +3,7 @@ package dev.belfry.scheduler.engine;
 import static java.util.Comparator.comparing;
 
 import dev.belfry.events.RunType;
+import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.RunRow;
@@ -41,7 +42,18 @@ final class Runs {
   }
 
   Optional<Run> ofSlot(Instant slot) {
-    return find(Keys.slotRun(slot));
+    return slot.isAfter(newestSlot()) ? Optional.empty() : find(Keys.slotRun(slot));
+  }
+
+  /** Asking the store for a row that it lacks is slow, and each new slot would do so. */
+  private Instant newestSlot() {
+    if (step.dag.getNewestSlotRun() == null) {
+      step.dag.setNewestSlotRun(
+          before(Keys.slotRun(Instant.ofEpochMilli(Long.MAX_VALUE)))
+              .map(run -> run.row.getLogicalDate())
+              .orElse(Instant.EPOCH));
+    }
+    return step.dag.getNewestSlotRun();
   }
 
   Optional<Run> withId(String runId) {
@@ -133,6 +145,8 @@ final class Runs {
       step.table.put(
           Keys.byDate(Keys.DATED, row.getLogicalDate(), row.getKey()),
           new PointerRow(row.getKey()));
+    } else {
+      step.dag.setNewestSlotRun(Times.later(newestSlot(), row.getLogicalDate()));
     }
     var run = new Run(step, row, true);
     loaded.put(row.getKey(), run);

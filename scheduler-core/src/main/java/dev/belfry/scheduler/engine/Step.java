@@ -97,6 +97,7 @@ final class Step {
             new ArrayList<>(),
             new ArrayList<>(),
             null));
+    dag.setNewestSlotRun(Instant.EPOCH);
     dag.setWaitingRuns(new ArrayList<>());
     dag.setBackfills(new ArrayList<>());
     dag.setArrivals(new ArrayList<>());

@@ -48,6 +48,10 @@ final class Versions {
    * for it.
    */
   void add(Dag dag, byte[] stored) {
+    if (step.dag.getVersionUses() != 0) {
+      countInRow(step.dag.getVersion(), step.dag.getVersionUses());
+      step.dag.setVersionUses(0);
+    }
     step.dag.setVersion(step.dag.getVersion() + 1);
     step.table.insert(Keys.version(step.dag.getVersion()), new VersionRow(ByteBuffer.wrap(stored)));
     added = new Version(step.dag.getVersion(), dag, step.engine.settings.plugins());
@@ -61,11 +65,11 @@ final class Versions {
   }
 
   void retain(int number) {
-    uses(number).setCount(uses(number).getCount() + 1);
+    count(number, 1);
   }
 
   void release(int number) {
-    uses(number).setCount(uses(number).getCount() - 1);
+    count(number, -1);
     dropIfUnused(number);
   }
 
@@ -74,6 +78,18 @@ final class Versions {
       step.table.delete(Keys.version(number));
       step.table.delete(Keys.versionUses(number));
     }
+  }
+
+  private void count(int number, int change) {
+    if (number == step.dag.getVersion()) {
+      step.dag.setVersionUses(step.dag.getVersionUses() + change);
+    } else {
+      countInRow(number, change);
+    }
+  }
+
+  private void countInRow(int number, long change) {
+    uses(number).setCount(uses(number).getCount() + change);
   }
 
   private CounterRow uses(int number) {

@@ -99,7 +99,7 @@ final class Meters {
     }
   }
 
-  private static double overdueSeconds() {
+  static double overdueSeconds() {
     Instant now = Instant.now();
     return Duration.between(NEXT_WAKES.values().stream().reduce(now, Times::earlier), now)
             .toMillis()

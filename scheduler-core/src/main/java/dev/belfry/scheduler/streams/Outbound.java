@@ -21,16 +21,20 @@ final class Outbound {
   private final String key;
   private final byte @Nullable [] value;
   private final @Nullable Instant occurredAt;
+  private final boolean isAwaited;
 
   /**
    * @param occurredAt set for an event
+   * @param isAwaited whether a worker, another DAG or whoever is to be alerted needs it at once
    */
   Outbound(
       String topic,
       int partition,
       String key,
       byte @Nullable [] value,
-      @Nullable Instant occurredAt) {
+      @Nullable Instant occurredAt,
+      boolean isAwaited) {
+    this.isAwaited = isAwaited;
     this.topic = topic;
     this.partition = partition;
     this.key = key;
@@ -51,6 +55,10 @@ final class Outbound {
 
   ProducerRecord<String, byte[]> toProducerRecord() {
     return new ProducerRecord<>(topic, partition, key, value);
+  }
+
+  boolean isAwaited() {
+    return isAwaited;
   }
 
   boolean isEvent() {

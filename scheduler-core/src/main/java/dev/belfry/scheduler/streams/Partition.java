@@ -3,22 +3,14 @@ package dev.belfry.scheduler.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.events.DagRunStateChanged;
-import dev.belfry.events.IntervalsSkipped;
-import dev.belfry.events.OverrunWarning;
-import dev.belfry.events.SlaMissed;
-import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
-import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Envelope;
-import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Marker;
-import dev.belfry.protocol.Offer;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
@@ -237,12 +229,7 @@ final class Partition {
       LOG.error("A step of {} failed", owner, outcome.failure());
     }
     outcome.changes().forEach(rows::put);
-    for (SpecificRecord output : outcome.outputs()) {
-      Meters.count(output);
-      if (isAwaited(output)) {
-        pace.wroteAwaited();
-      }
-    }
+    outcome.outputs().forEach(Meters::count);
     agenda.update(owner, outcome.wakeAt(), outcome.busy());
     long before = order;
     prepared.records().forEach(this::send);
@@ -250,23 +237,6 @@ final class Partition {
       rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
     }
     pace.worked(commit);
-  }
-
-  /** By a worker, or by whoever is to be alerted. */
-  private static boolean isAwaited(SpecificRecord output) {
-    if (output instanceof TaskStateChanged task) {
-      return !task.getCallbacks().isEmpty();
-    }
-    if (output instanceof DagRunStateChanged run) {
-      return !run.getCallbacks().isEmpty();
-    }
-    return output instanceof Offer
-        || output instanceof Grant
-        || output instanceof Envelope
-        || output instanceof Delivery
-        || output instanceof IntervalsSkipped
-        || output instanceof SlaMissed
-        || output instanceof OverrunWarning;
   }
 
   private Prepared prepare(String owner, Outcome outcome) {
@@ -279,6 +249,9 @@ final class Partition {
     var headers = new RecordHeaders();
     if (record.isEvent()) {
       headers.add(Topic.ORDER_HEADER, Long.toString(++order).getBytes(UTF_8));
+    }
+    if (record.isAwaited()) {
+      pace.wroteAwaited();
     }
     record.forward(context, headers);
   }

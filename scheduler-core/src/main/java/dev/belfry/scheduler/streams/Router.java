@@ -1,6 +1,10 @@
 package dev.belfry.scheduler.streams;
 
 import dev.belfry.commands.CommandResult;
+import dev.belfry.events.CallbackFinished;
+import dev.belfry.events.DagChanged;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Offer;
@@ -46,7 +50,7 @@ final class Router {
   Outbound route(String owner, SpecificRecord output) {
     if (output instanceof Offer offer) {
       return new Outbound(
-          cluster.offersTopic(offer.getQueue()), 0, owner, cluster.encode(offer), null);
+          cluster.offersTopic(offer.getQueue()), 0, owner, cluster.encode(offer), null, true);
     }
     if (output instanceof Grant grant) {
       return to(partitionOf(grant.getWorker().getName()), owner, grant);
@@ -64,7 +68,8 @@ final class Router {
           partitionOf(status.getOwner()),
           status.getOwner() + "/" + status.getSubject(),
           value,
-          null);
+          null,
+          false);
     }
     return to(partitionOf(owner), owner, output);
   }
@@ -76,7 +81,21 @@ final class Router {
         partition,
         key,
         encode(output),
-        topic.holdsEvents() ? new Event((SpecificRecordBase) output).occurredAt() : null);
+        topic.holdsEvents() ? new Event((SpecificRecordBase) output).occurredAt() : null,
+        !isRoutine(output));
+  }
+
+  /** What only tells of progress, and comes in floods. */
+  private static boolean isRoutine(SpecificRecord output) {
+    if (output instanceof TaskStateChanged task) {
+      return task.getCallbacks().isEmpty();
+    }
+    if (output instanceof DagRunStateChanged run) {
+      return run.getCallbacks().isEmpty();
+    }
+    return output instanceof DagChanged
+        || output instanceof CallbackFinished
+        || output instanceof CommandResult;
   }
 
   private byte[] encode(SpecificRecord output) {

@@ -100,6 +100,11 @@ public final class Scheduler implements Role {
     }
   }
 
+  /** Whether a scheduler in this process has yet to reach slots or timers that are overdue. */
+  public static boolean isBehind() {
+    return Meters.overdueSeconds() > 0.1;
+  }
+
   private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
     // Fetching every id now means that no write will have to wait for the registry.
     CompletableFuture<Void> registered =
