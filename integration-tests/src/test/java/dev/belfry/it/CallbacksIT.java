@@ -10,6 +10,7 @@ import dev.belfry.commands.CommandKind;
 import dev.belfry.events.Callback;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
+import dev.belfry.events.RunState;
 import dev.belfry.events.RunType;
 import dev.belfry.events.SlaKind;
 import dev.belfry.events.SlaMissed;
@@ -163,6 +164,44 @@ class CallbacksIT {
     assertThat(belfry.lines("heard")).containsOnlyOnce("well before");
     assertThat(belfry.lines("called")).containsExactly("before", "after");
     assertThat(belfry.lines("hung")).hasSize(1);
+  }
+
+  /** One test, since each takes half a minute to be noticed. */
+  @Test
+  void largeEventsForAHungWebhookArePutOffAndAHungListenerIsNamed() {
+    belfry.write(
+        "belfry-data/client.properties",
+        """
+        listener.stuck.events=DagRunStateChanged:success
+        listener.stuck.action={shell: "until [ -f go ]; do sleep 0.1; done", execution_timeout: 5m}
+        """);
+    var hung = new CompletableFuture<Integer>();
+    webhook.answer = path -> path.equals("/hung") ? hung.join() : 200;
+    Program up = belfry.up("--quiet", "--without", "console");
+    String tasks = "\ntasks: {a: {noop: true}}";
+    belfry.publish(
+        "large",
+        "params: {text: "
+            + "x".repeat(50_000)
+            + "}\n"
+            + "on_success_callback: {http: {url: '{{ secrets.HOOK }}/hung', json: {run: '{{ run_id }}'}}, execution_timeout: 5m}"
+            + tasks);
+    belfry.publish("well", "on_success_callback: {http: '{{ secrets.HOOK }}/fine'}" + tasks);
+    belfry.send(CommandKind.TRIGGER, "large", "r", 400);
+    belfry.awaitRun("large", "r399", RunState.SUCCESS);
+    belfry.trigger("well", "r");
+    eventually(() -> assertThat(webhook.at("/fine")).hasSize(1));
+
+    hung.complete(200);
+    Threads.pause(Duration.ofSeconds(5));
+    assertThat(webhook.at("/hung")).as("those that were not put off").hasSizeLessThan(400);
+    eventually(() -> assertThat(up.err()).contains("The listener stuck has been in event"));
+    awaitFinished(401);
+    assertThat(webhook.at("/hung"))
+        .extracting(call -> call.body().get("run"))
+        .hasSize(400)
+        .doesNotHaveDuplicates();
+    belfry.write("go", "");
   }
 
   @Test

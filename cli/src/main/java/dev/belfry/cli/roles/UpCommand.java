@@ -131,7 +131,12 @@ public final class UpCommand implements Subcommand {
           Console.Options console =
               parts.contains(Part.CONSOLE) ? settings.console("127.0.0.1", httpPort, data) : null;
           if (console != null) {
-            roles.add(lifetime.add(new Console(settings.cluster(), console, Scheduler::isBehind)));
+            roles.add(
+                lifetime.add(
+                    new Console(
+                        settings.cluster(),
+                        console,
+                        () -> parts.contains(Part.SCHEDULER) && Scheduler.isBehind())));
           }
           roles.forEach(lifetime::awaitReady);
           DagWatcher watcher =

@@ -40,8 +40,6 @@ public final class Projector implements AutoCloseable {
   private static final int BATCH = 5000;
   private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
-  private static final Duration GATHER = Duration.ofMillis(250);
-  private static final Duration LONGEST_YIELD = Duration.ofSeconds(3);
   private static final List<Topic> TOPICS =
       Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS)).toList();
 
@@ -126,15 +124,13 @@ public final class Projector implements AutoCloseable {
     long total = left.getAsLong();
     var fold = new Fold(writer, definitions);
     Instant nextSweep = Instant.EPOCH;
-    boolean wasCaughtUp = false;
+    var courtesy = new Courtesy(() -> !closing && isMachineNeeded.getAsBoolean(), Threads::pause);
     while (!closing && database.exists()) {
       if (percentRead < 100) {
         percentRead = total == 0 ? 100 : (int) (100 * (total - left.getAsLong()) / total);
       }
       ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofMillis(250));
-      if (wasCaughtUp && !records.isEmpty()) {
-        yieldToUrgentWork();
-      }
+      courtesy.beforeBatch(records.count());
       for (ConsumerRecord<String, byte[]> record : records) {
         apply(record, fold);
       }
@@ -151,19 +147,7 @@ public final class Projector implements AutoCloseable {
         sweep(writer);
       }
       writer.commit();
-      wasCaughtUp = records.count() < BATCH && percentRead == 100;
-      // Gathering a moment's records into one commit leaves the machine to the scheduler.
-      if (wasCaughtUp && !records.isEmpty()) {
-        Threads.pause(GATHER);
-      }
-    }
-  }
-
-  /** Starting runs comes before showing them. It catches up in between, so it cannot starve. */
-  private void yieldToUrgentWork() {
-    long end = System.nanoTime() + LONGEST_YIELD.toNanos();
-    while (!closing && isMachineNeeded.getAsBoolean() && end - System.nanoTime() > 0) {
-      Threads.pause(GATHER);
+      courtesy.afterBatch(records.count(), records.count() < BATCH && percentRead == 100);
     }
   }
 

@@ -47,13 +47,15 @@ final class Runs {
 
   /** Asking the store for a row that it lacks is slow, and each new slot would do so. */
   private Instant newestSlot() {
-    if (step.dag.getNewestSlotRun() == null) {
-      step.dag.setNewestSlotRun(
+    Instant newest = step.dag.getNewestSlotRun();
+    if (newest == null) {
+      newest =
           before(Keys.slotRun(Instant.ofEpochMilli(Long.MAX_VALUE)))
               .map(run -> run.row.getLogicalDate())
-              .orElse(Instant.EPOCH));
+              .orElse(Instant.EPOCH);
+      step.dag.setNewestSlotRun(newest);
     }
-    return step.dag.getNewestSlotRun();
+    return newest;
   }
 
   Optional<Run> withId(String runId) {

@@ -46,6 +46,7 @@ final class Pace {
   private boolean isAwaited;
   private boolean isBehind;
   private boolean expectsMarker;
+  private boolean hasWoken;
   private int reports;
 
   Pace(LongSupplier clock) {
@@ -87,9 +88,9 @@ final class Pace {
     reports++;
   }
 
-  /** A timer is waiting on this transaction, so it gathers nothing. */
-  void hurry() {
-    reports = Integer.MIN_VALUE;
+  /** A timer's work is in this transaction, so it waits for no more reports. */
+  void woke() {
+    hasWoken = true;
   }
 
   void expect(Alarm alarm, long atMillis) {
@@ -111,7 +112,7 @@ final class Pace {
     long now = look();
     long untilAlarm =
         alarms.values().stream().mapToLong(at -> at - now).min().orElse(LONGEST_POLL_MILLIS);
-    boolean gathers = reports >= BUSY_REPORTS || (expectsMarker && !isAwaited);
+    boolean gathers = expectsMarker ? !isAwaited : reports >= BUSY_REPORTS && !hasWoken;
     long longest =
         uncommitted == null
             ? LONGEST_POLL_MILLIS
@@ -131,6 +132,7 @@ final class Pace {
     request.run();
     uncommitted = null;
     isAwaited = false;
+    hasWoken = false;
     reports = 0;
   }
 

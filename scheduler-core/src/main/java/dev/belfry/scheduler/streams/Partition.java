@@ -88,7 +88,6 @@ final class Partition {
             marker -> {
               markers.send(number, marker);
               pace.sentMarker();
-              pace.hurry();
             });
     this.alarm = new Alarm(context, pace, this::tick);
     byte[] stored = rows.get(ORDER_KEY);
@@ -197,7 +196,7 @@ final class Partition {
         owner = agenda.dueBy(safe)) {
       Meters.woke(agenda.nextWake(), now());
       step(owner.get(), new Input.Wake(safe));
-      pace.hurry();
+      pace.woke();
     }
     Meters.nextWake(this, agenda.nextWake());
     if (agenda.dueBy(safe).isPresent()) {

@@ -210,12 +210,7 @@ class CommandsTest {
         .contains("refused", "its tasks are no longer kept", "backfill --reprocess");
     assertThat(simulated.keys())
         .containsExactly(
-            "d ",
-            "d baseline",
-            "d baseline/a",
-            "d run/s8000019b7c010400",
-            "d uses/2",
-            "d version/2");
+            "d ", "d baseline", "d baseline/a", "d run/s8000019b7c010400", "d version/2");
   }
 
   @Test

@@ -28,16 +28,21 @@ final class Driven {
   Instant now = Instant.parse("2026-03-02T00:00:00Z");
   Instant upSince = Instant.EPOCH;
 
-  private final MemoryRows rows = new MemoryRows();
-  private final Engine engine =
-      new Engine(
-          new EngineSettings(
-              Duration.ofMinutes(5), Duration.ofDays(30), null, true, false, Plugins.NONE),
-          MemoryRows.CODEC,
-          queues::contains);
+  final MemoryRows rows = new MemoryRows();
+  private final Engine engine;
   private Instant wakeAt;
 
   Driven(String rest) {
+    this(rest, false);
+  }
+
+  Driven(String rest, boolean endsNoops) {
+    engine =
+        new Engine(
+            new EngineSettings(
+                Duration.ofMinutes(5), Duration.ofDays(30), null, true, endsNoops, Plugins.NONE),
+            MemoryRows.CODEC,
+            queues::contains);
     send(new Publication("{dag_id: d, " + rest + "}", null, null));
   }
 

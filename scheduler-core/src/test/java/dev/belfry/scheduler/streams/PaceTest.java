@@ -76,6 +76,15 @@ class PaceTest {
   }
 
   @Test
+  void aTimersWorkWaitsForNoReports() {
+    IntStream.range(0, 3).forEach(report -> pace.reported());
+    pace.woke();
+    workAt(1000);
+    assertThat(pollInVain()).isZero();
+    assertThat(commits).containsExactly(1000L);
+  }
+
+  @Test
   void aPauseBetweenSlicesOfWakingIsNoReasonToCommit() {
     workAt(1000);
     pace.hasMoreToWake();
