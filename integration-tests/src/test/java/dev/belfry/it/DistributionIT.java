@@ -6,8 +6,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.belfry.harness.Containers;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,6 +41,24 @@ class DistributionIT {
                   .succeeded())
           .isEqualTo("backfill\n");
       assertThat(up.terminate()).isZero();
+    }
+  }
+
+  @Test
+  void aStartRemovesTheTemporaryFilesOfProcessesThatHaveEnded() throws IOException {
+    File temporary = Files.createDirectory(folder.resolve("temporary files")).toFile();
+    try (var belfry = new Installation(folder)) {
+      belfry.environment.put("TMPDIR", temporary.toString());
+      belfry.up("--quiet");
+      File living = temporary.listFiles()[0];
+      assertThat(living.list()).anyMatch(name -> name.contains("rocksdb"));
+
+      belfry.role("task-worker").close();
+      List<File> before = List.of(temporary.listFiles());
+      belfry.role("task-worker");
+
+      assertThat(before).hasSize(2).filteredOn(File::exists).containsExactly(living);
+      assertThat(temporary.list()).hasSize(2);
     }
   }
 
