@@ -45,13 +45,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
   record Membership(Cluster cluster, String worker, Reporter reporter) {
     KafkaConsumer<String, byte[]> join(String group) {
       return cluster.consumer(
-          Map.of(
-              "session.timeout.ms",
-              10_000,
-              "heartbeat.interval.ms",
-              1000,
-              "fetch.max.wait.ms",
-              250),
+          Map.of("session.timeout.ms", 10_000, "heartbeat.interval.ms", 1000),
           Map.of(
               "group.id",
               cluster.name(group),

@@ -177,9 +177,9 @@ public final class Scheduler implements Role {
     defaults.put("producer.linger.ms", 100);
     defaults.put("producer.partitioner.adaptive.partitioning.enable", false);
     defaults.put("producer.batch.size", 131_072);
-    // A partition that was paused is missing from the fetch in flight, and waits this long for the
-    // next.
-    defaults.put("consumer.fetch.max.wait.ms", 100);
+    // A partition that was paused behind a backlog is missing from the fetch in flight, and waits
+    // this long for the next. Empty fetches are most of an idle broker's work.
+    defaults.put("consumer.fetch.max.wait.ms", 250);
     // The shortest that a broker allows by default: this is how long a dead scheduler keeps its
     // DAGs.
     defaults.put("consumer.session.timeout.ms", 6000);
