@@ -30,7 +30,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
  * run's events and rows, which were prepared beforehand, and {@code up} reads them as usual.
  */
 final class BareBurst {
-  private static final int ROWS_OF_A_RUN = 7;
+  private static final int ROWS_OF_A_RUN = 6;
   private static final int ROW_BYTES = 60;
   private static final int RUNS_PER_INPUT = 100;
 
