@@ -29,7 +29,7 @@ record AlertWork(Installation belfry, Figures.Column figures) {
   private static final int FEW = 300;
 
   void run() throws IOException {
-    belfry.up("--quiet");
+    belfry.up();
     try (var webhook = new Webhook();
         var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
       String callback = "{http: '" + webhook.url() + "'}";

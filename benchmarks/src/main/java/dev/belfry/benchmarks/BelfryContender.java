@@ -20,7 +20,7 @@ final class BelfryContender implements Contender {
 
   BelfryContender(Installation belfry) {
     this.belfry = belfry;
-    this.up = belfry.up("--quiet");
+    this.up = belfry.up();
     this.client = new CommandClient(belfry.cluster(), Program.PATIENCE);
     IntStream.range(0, WIDE_DAGS)
         .forEach(number -> belfry.publish("wide" + number, tasks(WIDTH, task -> stamp("wide"))));

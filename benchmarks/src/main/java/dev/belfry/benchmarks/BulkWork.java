@@ -51,7 +51,7 @@ record BulkWork(Installation belfry, Figures.Column figures) {
 
   void run() {
     long start = System.nanoTime();
-    belfry.up("--quiet");
+    belfry.up();
     figures.put("`up` until it is ready, s", (System.nanoTime() - start) / 1e9);
     figures.put(NOOP_RATE, Figures.warmMedian(1, () -> noopRate(belfry, 25)));
   }

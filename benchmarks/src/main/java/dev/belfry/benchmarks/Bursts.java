@@ -28,7 +28,7 @@ final class Bursts {
   private Bursts() {}
 
   static void measure(Installation belfry, Figures figures) throws SQLException {
-    belfry.up("--quiet");
+    belfry.up();
     try (var peer = new DbScheduler(belfry)) {
       Duration round = TURN.multipliedBy(2);
       Instant first = Instant.now().plusSeconds(20).truncatedTo(ChronoUnit.SECONDS);

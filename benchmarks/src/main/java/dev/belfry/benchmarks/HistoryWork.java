@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Belfry with large runs and a long history. */
 record HistoryWork(Installation belfry, Figures.Column figures) {
   void run() {
-    belfry.up("--quiet");
+    belfry.up();
     belfry.publish(
         BulkWork.documents("idle", 0, 10_000, BelfryContender.tasks(1, task -> BulkWork.NOOP)));
     // With the large runs, this makes over a million task events.

@@ -23,7 +23,7 @@ record ScaleWork(Installation belfry, Figures.Column figures) {
   private static final String ONE_NOOP = "tasks: {a: {noop: true}}";
 
   void run() {
-    Program up = belfry.up("--quiet");
+    Program up = belfry.up();
     BulkWork.noopRate(belfry, 10);
     double withFewer = withDags(0, 10_000, up);
     figures.put(

@@ -46,6 +46,7 @@ import org.slf4j.LoggerFactory;
 public final class Cluster {
   /** Kafka allows no other characters in a topic's name. */
   public static final Pattern NAME_PART = Pattern.compile("[A-Za-z0-9._-]{1,100}");
+  public static final Duration BRIEF_FETCH = Duration.ofMillis(100);
 
   private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
 
@@ -258,12 +259,20 @@ public final class Cluster {
 
   /** A consumer of committed records that belongs to no group. */
   public KafkaConsumer<String, byte[]> reader() {
+    return reader(BRIEF_FETCH);
+  }
+
+  /**
+   * @param fetchWait how long a broker may hold a fetch that finds nothing. A partition that is
+   *     resumed or sought waits as long for the next.
+   */
+  public KafkaConsumer<String, byte[]> reader(Duration fetchWait) {
     return consumer(
         Map.of(
             "max.poll.records",
             5000,
             "fetch.max.wait.ms",
-            100,
+            (int) fetchWait.toMillis(),
             "default.api.timeout.ms",
             15_000,
             "receive.buffer.bytes",

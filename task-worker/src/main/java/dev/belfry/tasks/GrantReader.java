@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
@@ -26,7 +27,7 @@ final class GrantReader implements AutoCloseable {
   private final CompletableFuture<Void> ended;
 
   GrantReader(Cluster cluster, WorkerId worker, Holdings holdings) {
-    consumer = cluster.consumer(Map.of(), Map.of());
+    consumer = cluster.consumer(Map.of("fetch.max.wait.ms", 5000), Map.of());
     cluster.awaitTopics(List.of(Topic.GRANTS));
     cluster.outwait(
         () ->
@@ -36,7 +37,7 @@ final class GrantReader implements AutoCloseable {
         Threads.start(
             "grants",
             () -> {
-              try (consumer) {
+              try {
                 while (true) {
                   consumer
                       .poll(Duration.ofSeconds(5))
@@ -49,6 +50,9 @@ final class GrantReader implements AutoCloseable {
                 }
               } catch (WakeupException e) {
                 LOG.debug("No longer reading grants");
+              } finally {
+                // There is nothing to commit, and a fetch is in flight.
+                consumer.close(CloseOptions.timeout(Duration.ZERO));
               }
             });
   }

@@ -76,7 +76,11 @@ public final class EmbeddedKafka implements AutoCloseable {
               "process.roles",
               "controller",
               "listeners",
-              "CONTROLLER://127.0.0.1:" + options.controllerPort()));
+              "CONTROLLER://127.0.0.1:" + options.controllerPort(),
+              "num.network.threads",
+              "1",
+              "num.io.threads",
+              "1"));
       if (wasKilled) {
         forgetBroker();
       }
@@ -149,12 +153,9 @@ public final class EmbeddedKafka implements AutoCloseable {
     // With one broker there is nobody to take over, so fencing it on a busy machine could only do
     // harm.
     settings.put("broker.session.timeout.ms", "600000");
-    settings.put("broker.heartbeat.interval.ms", "500");
     // The controller would otherwise write a record twice a second, only to show that it is alive.
     settings.put("metadata.max.idle.interval.ms", "0");
     settings.put("controller.quorum.append.linger.ms", "1");
-    settings.put("num.network.threads", "2");
-    settings.put("num.io.threads", "4");
     settings.put("background.threads", "2");
     settings.put("metric.reporters", "");
     return settings;
@@ -166,6 +167,10 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("listeners", "CLIENT://127.0.0.1:" + options.port());
     settings.put("inter.broker.listener.name", "CLIENT");
     settings.put("auto.create.topics.enable", "false");
+    // Each thread wakes several times a second, even when idle.
+    settings.put("num.network.threads", "2");
+    settings.put("num.io.threads", "4");
+    settings.put("group.coordinator.threads", "1");
     // There is no replica to fall back on, so a write counts only once it is on disk.
     settings.put("log.flush.interval.messages", "1");
     for (String topic :
@@ -178,8 +183,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("log.index.size.max.bytes", "1048576");
     // Members join at once, and take their share of a queue at once.
     settings.put("group.initial.rebalance.delay.ms", "0");
-    settings.put("group.share.heartbeat.interval.ms", "500");
-    settings.put("group.share.min.heartbeat.interval.ms", "500");
+    settings.put("group.share.heartbeat.interval.ms", "1000");
+    settings.put("group.share.min.heartbeat.interval.ms", "1000");
     settings.put("group.share.assignment.interval.ms", "0");
     settings.put("group.share.max.delivery.count.limit", "25");
     // A transaction's first write waits for the last one to complete.

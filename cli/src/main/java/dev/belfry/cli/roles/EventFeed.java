@@ -4,12 +4,8 @@ import dev.belfry.cli.EventLines;
 import dev.belfry.cli.Terminal;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.history.EventHistory;
-import dev.belfry.schemas.history.EventQuery;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Prints what happens from now on, as readable lines. */
@@ -19,9 +15,7 @@ final class EventFeed implements AutoCloseable {
 
   EventFeed(Cluster cluster, Terminal terminal) {
     EventLines lines = EventLines.live();
-    history =
-        new EventHistory(
-            cluster, new EventQuery(Set.copyOf(Topic.events()), null, Instant.now(), null));
+    history = EventHistory.fromNow(cluster);
     ended =
         Threads.start(
             "feed",

@@ -22,6 +22,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -93,10 +94,9 @@ public final class Projector implements AutoCloseable {
 
   private void followUntilDeleted() {
     percentRead = 0;
-    try (KafkaConsumer<String, byte[]> consumer =
-            cluster.consumer(
-                Map.of("max.poll.records", BATCH, "fetch.max.wait.ms", 5000), Map.of());
-        var writer = new Writer(database.openToWrite(cluster.outwait(this::origin)))) {
+    KafkaConsumer<String, byte[]> consumer =
+        cluster.consumer(Map.of("max.poll.records", BATCH, "fetch.max.wait.ms", 5000), Map.of());
+    try (var writer = new Writer(database.openToWrite(cluster.outwait(this::origin)))) {
       consumer.assign(
           TOPICS.stream().flatMap(topic -> cluster.partitions(consumer, topic).stream()).toList());
       database
@@ -111,6 +111,9 @@ public final class Projector implements AutoCloseable {
     } catch (IOException | SQLException e) {
       throw new BelfryException(
           "the console cannot write its database: " + BelfryException.describe(e), e);
+    } finally {
+      // There is nothing to commit, and a fetch is in flight.
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Pace {
   private static final ThreadLocal<Pace> CURRENT =
       ThreadLocal.withInitial(() -> new Pace(System::currentTimeMillis));
-  private static final long LONGEST_POLL_MILLIS = 200;
+  private static final long LONGEST_POLL_MILLIS = 500;
 
   /** A thread that was frozen or blocked for this long has been away. */
   private static final long GAP_MILLIS = 3000;

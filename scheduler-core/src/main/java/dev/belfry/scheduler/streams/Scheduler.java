@@ -183,7 +183,7 @@ public final class Scheduler implements Role {
     // The shortest that a broker allows by default: this is how long a dead scheduler keeps its
     // DAGs.
     defaults.put("consumer.session.timeout.ms", 6000);
-    defaults.put("consumer.heartbeat.interval.ms", 500);
+    defaults.put("consumer.heartbeat.interval.ms", 1000);
     // A dead scheduler's open transaction holds up its partitions' readers until it times out.
     defaults.put("producer.transaction.timeout.ms", 5000);
     defaults.put("producer.request.timeout.ms", 4000);

@@ -36,7 +36,7 @@ class PaceTest {
   void aThreadCommitsAsSoonAsItHasNothingToReadAndThenRests() {
     workAt(1000);
     assertThat(pollInVain()).isZero();
-    assertThat(pollInVain()).isEqualTo(200);
+    assertThat(pollInVain()).isEqualTo(500);
     assertThat(commits).containsExactly(1000L);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -25,13 +27,14 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
 
 /**
  * Past and future events in order, in constant memory. It belongs to no group, so it moves nobody's
  * position.
  */
 public final class EventHistory implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration LONG_FETCH = Duration.ofSeconds(2);
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final int LANE_BUFFER = 2000;
 
@@ -47,6 +50,7 @@ public final class EventHistory implements AutoCloseable {
 
   private final Cluster cluster;
   private final EventQuery query;
+  private final Duration fetchWait;
   private final KafkaConsumer<String, byte[]> consumer;
   private final Admin admin;
   private final Map<TopicPartition, Lane> lanes = new HashMap<>();
@@ -56,9 +60,20 @@ public final class EventHistory implements AutoCloseable {
   private volatile boolean stopped;
 
   public EventHistory(Cluster cluster, EventQuery query) {
+    this(cluster, query, Cluster.BRIEF_FETCH);
+  }
+
+  /** Every event to come, for a reader that stays, and should cost nothing while none does. */
+  public static EventHistory fromNow(Cluster cluster) {
+    return new EventHistory(
+        cluster, new EventQuery(Set.copyOf(Topic.events()), null, Instant.now(), null), LONG_FETCH);
+  }
+
+  private EventHistory(Cluster cluster, EventQuery query, Duration fetchWait) {
     this.cluster = cluster;
     this.query = query;
-    this.consumer = cluster.reader();
+    this.fetchWait = fetchWait;
+    this.consumer = cluster.reader(fetchWait);
     this.admin = cluster.admin();
     try {
       open();
@@ -153,6 +168,7 @@ public final class EventHistory implements AutoCloseable {
 
   public void stop() {
     stopped = true;
+    consumer.wakeup();
   }
 
   /** Goes on until a partition is past its bounds. Returns false if more must be fetched first. */
@@ -196,7 +212,12 @@ public final class EventHistory implements AutoCloseable {
             .filter(lane -> lane.fetched.size() >= LANE_BUFFER)
             .map(lane -> lane.partition)
             .toList());
-    ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+    ConsumerRecords<String, byte[]> records;
+    try {
+      records = consumer.poll(fetchWait);
+    } catch (WakeupException e) {
+      return true;
+    }
     for (Lane lane : lanes.values()) {
       lane.fetched.addAll(records.records(lane.partition));
     }
