@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.harness.Installation;
 import dev.belfry.model.text.Times;
+import dev.belfry.schemas.Threads;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,6 +65,8 @@ final class Bursts {
   }
 
   private static double burst(Installation belfry, Instant due) {
+    // The runs of a slot that was passed over must not be counted.
+    Threads.pause(Duration.between(Instant.now(), due.minusSeconds(1)));
     return Watcher.secondsUntilSuccess(
         belfry.cluster(),
         SIZE,

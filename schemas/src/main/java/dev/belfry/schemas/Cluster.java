@@ -46,6 +46,7 @@ import org.slf4j.LoggerFactory;
 public final class Cluster {
   /** Kafka allows no other characters in a topic's name. */
   public static final Pattern NAME_PART = Pattern.compile("[A-Za-z0-9._-]{1,100}");
+
   public static final Duration BRIEF_FETCH = Duration.ofMillis(100);
 
   private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);

@@ -3,6 +3,7 @@ package dev.belfry.cli.roles;
 import dev.belfry.cli.EventLines;
 import dev.belfry.cli.Terminal;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Courtesy;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.history.EventHistory;
 import java.time.Duration;
@@ -13,7 +14,7 @@ final class EventFeed implements AutoCloseable {
   private final EventHistory history;
   private final CompletableFuture<Void> ended;
 
-  EventFeed(Cluster cluster, Terminal terminal) {
+  EventFeed(Cluster cluster, Terminal terminal, Courtesy courtesy) {
     EventLines lines = EventLines.live();
     history = EventHistory.fromNow(cluster);
     ended =
@@ -23,6 +24,7 @@ final class EventFeed implements AutoCloseable {
               try (history) {
                 history.follow(
                     event -> {
+                      courtesy.beforeShowing(event.occurredAt());
                       if (EventLines.isNews(event)) {
                         terminal.line(lines.of(event));
                       }

@@ -17,6 +17,7 @@ import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Courtesy;
 import dev.belfry.schemas.Role;
 import dev.belfry.tasks.TaskWorker;
 import dev.belfry.worker.ActionSettings;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,11 +134,7 @@ public final class UpCommand implements Subcommand {
               parts.contains(Part.CONSOLE) ? settings.console("127.0.0.1", httpPort, data) : null;
           if (console != null) {
             roles.add(
-                lifetime.add(
-                    new Console(
-                        settings.cluster(),
-                        console,
-                        () -> parts.contains(Part.SCHEDULER) && Scheduler.isBehind())));
+                lifetime.add(new Console(settings.cluster(), console, isMachineNeeded(parts))));
           }
           roles.forEach(lifetime::awaitReady);
           DagWatcher watcher =
@@ -146,6 +144,10 @@ public final class UpCommand implements Subcommand {
           }
           greet(terminal, watcher, console);
         });
+  }
+
+  private static BooleanSupplier isMachineNeeded(Set<Part> parts) {
+    return () -> parts.contains(Part.SCHEDULER) && Scheduler.isBehind();
   }
 
   private List<Role> startRoles(
@@ -169,7 +171,7 @@ public final class UpCommand implements Subcommand {
       Scheduler.prepare(cluster, settings.topics());
     }
     if (!quiet) {
-      lifetime.add(new EventFeed(cluster, terminal));
+      lifetime.add(new EventFeed(cluster, terminal, new Courtesy(isMachineNeeded(parts))));
     }
     if (parts.contains(Part.CALLBACK_WORKER)) {
       Consumer<String> output =

@@ -6,6 +6,7 @@ import dev.belfry.protocol.LogChunk;
 import dev.belfry.protocol.Status;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Courtesy;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -40,6 +42,9 @@ public final class Projector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
   private static final int BATCH = 5000;
   private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
+
+  /** Once it has caught up, this much time's records share a commit. */
+  private static final Duration GATHER = Duration.ofMillis(250);
 
   private static final List<Topic> TOPICS =
       Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS)).toList();
@@ -127,13 +132,16 @@ public final class Projector implements AutoCloseable {
     long total = left.getAsLong();
     var fold = new Fold(writer, definitions);
     Instant nextSweep = Instant.EPOCH;
-    var courtesy = new Courtesy(() -> !closing && isMachineNeeded.getAsBoolean(), Threads::pause);
+    var courtesy = new Courtesy(() -> !closing && isMachineNeeded.getAsBoolean());
     while (!closing && database.exists()) {
       if (percentRead < 100) {
         percentRead = total == 0 ? 100 : (int) (100 * (total - left.getAsLong()) / total);
       }
       ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofMillis(250));
-      courtesy.beforeBatch(records.count());
+      StreamSupport.stream(records.spliterator(), false)
+          .mapToLong(ConsumerRecord::timestamp)
+          .min()
+          .ifPresent(oldest -> courtesy.beforeShowing(Instant.ofEpochMilli(oldest)));
       for (ConsumerRecord<String, byte[]> record : records) {
         apply(record, fold);
       }
@@ -150,7 +158,9 @@ public final class Projector implements AutoCloseable {
         sweep(writer);
       }
       writer.commit();
-      courtesy.afterBatch(records.count(), records.count() < BATCH && percentRead == 100);
+      if (!records.isEmpty() && records.count() < BATCH && percentRead == 100) {
+        Threads.pause(GATHER);
+      }
     }
   }
 
