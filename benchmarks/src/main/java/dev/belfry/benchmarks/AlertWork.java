@@ -42,8 +42,9 @@ record AlertWork(Installation belfry, Figures.Column figures) {
                   + Collections.nCopies(10, callback)
                   + "\ntasks: {a: {noop: true}}");
       belfry.publish(dags);
-      callbackRate(webhook, client, dags);
-      figures.put("callbacks to a webhook a second", callbackRate(webhook, client, dags));
+      figures.put(
+          "callbacks to a webhook a second",
+          Figures.warmMedian(1, () -> callbackRate(webhook, client, dags)));
 
       belfry.publish("single", "on_success_callback: " + callback + "\ntasks: {a: {noop: true}}");
       Threads.pause(Duration.ofSeconds(5));

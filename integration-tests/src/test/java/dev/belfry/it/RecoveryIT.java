@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.Cause;
@@ -18,14 +19,20 @@ import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
+import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.TopicReader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -89,6 +96,33 @@ class RecoveryIT {
     assertThat(belfry.events(null, IntervalsSkipped.class))
         .anyMatch(skip -> skip.getCause() == SkipCause.SCHEDULER_DOWN)
         .noneMatch(skip -> skip.getDagId().equals("d0"));
+  }
+
+  @Test
+  void commandsThatShareAClientAreAllStoredWhileNoSchedulerAnswersAndEachGetsItsOwnAnswer() {
+    belfry.launchWithout("scheduler", "task-worker", "callback-worker", "console");
+    List<String> dags = IntStream.range(0, 20).mapToObj(number -> "absent" + number).toList();
+    Map<String, String> messages = new ConcurrentHashMap<>();
+    try (var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
+      List<CompletableFuture<Void>> callers =
+          dags.stream()
+              .map(dag -> CommandClient.command(CommandKind.TRIGGER, dag))
+              .map(
+                  command ->
+                      Threads.start(
+                          "caller",
+                          () ->
+                              messages.put(command.getDagId(), client.send(command).getMessage())))
+              .toList();
+      eventually(
+          () ->
+              assertThat(TopicReader.table(belfry.cluster(), Topic.COMMANDS, Command.class, null))
+                  .containsOnlyKeys(dags));
+      assertThat(messages).isEmpty();
+      belfry.role("scheduler");
+      callers.forEach(CompletableFuture::join);
+    }
+    dags.forEach(dag -> assertThat(messages.get(dag)).containsPattern(dag + "\\b"));
   }
 
   private void assertWhole(String dag) {

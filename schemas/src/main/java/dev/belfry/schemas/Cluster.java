@@ -264,8 +264,8 @@ public final class Cluster {
   }
 
   /**
-   * @param fetchWait how long a broker may hold a fetch that finds nothing. A partition that is
-   *     resumed or sought waits as long for the next.
+   * The same, with the time for which a broker may hold a fetch that finds nothing. A partition
+   * that is resumed or sought waits as long for the next.
    */
   public KafkaConsumer<String, byte[]> reader(Duration fetchWait) {
     return consumer(

@@ -6,7 +6,6 @@ import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,18 +14,18 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.InterruptException;
 
-/** Sends commands and DAG documents to the scheduler, and waits for its answers. */
+/**
+ * Sends commands and DAG documents to the scheduler, and waits for its answers. Threads can share
+ * one.
+ */
 public final class CommandClient implements AutoCloseable {
   private final Cluster cluster;
-  private final KafkaConsumer<String, byte[]> results;
+  private final Answers answers;
   private final Producer<String, byte[]> producer;
   private final Duration patience;
 
@@ -34,7 +33,7 @@ public final class CommandClient implements AutoCloseable {
   public CommandClient(Cluster cluster, Duration patience) {
     this.cluster = cluster;
     this.patience = patience;
-    this.results = cluster.reader();
+    this.answers = new Answers(cluster);
     this.producer = cluster.producer();
   }
 
@@ -75,28 +74,11 @@ public final class CommandClient implements AutoCloseable {
     return exchange(requests);
   }
 
-  private synchronized List<CommandResult> exchange(
-      Map<String, ProducerRecord<String, byte[]>> requests) {
-    TopicReader.startAtEnd(results, cluster.partitions(results, Topic.COMMAND_RESULTS));
-    requests.values().stream().map(producer::send).toList().forEach(this::awaitWritten);
-    Map<String, CommandResult> answers = new HashMap<>();
-    long lastAnswer = System.nanoTime();
-    while (answers.size() < requests.size()) {
-      for (ConsumerRecord<String, byte[]> record : results.poll(Duration.ofMillis(200))) {
-        CommandResult result = cluster.decode(record, CommandResult.class);
-        if (requests.containsKey(result.getCommandId())) {
-          answers.put(result.getCommandId(), result);
-          lastAnswer = System.nanoTime();
-        }
-      }
-      if (System.nanoTime() - lastAnswer > patience.toNanos()) {
-        throw new BelfryException(
-            "no scheduler answered within "
-                + patience.toSeconds()
-                + " s. The request is stored, and takes effect when a scheduler runs");
-      }
+  private List<CommandResult> exchange(Map<String, ProducerRecord<String, byte[]>> requests) {
+    try (Answers.Expected expected = answers.expect(requests.keySet())) {
+      requests.values().stream().map(producer::send).toList().forEach(this::awaitWritten);
+      return requests.keySet().stream().map(expected.await(patience)::get).toList();
     }
-    return requests.keySet().stream().map(answers::get).toList();
   }
 
   private void awaitWritten(Future<RecordMetadata> write) {
@@ -115,6 +97,6 @@ public final class CommandClient implements AutoCloseable {
   @Override
   public void close() {
     producer.close(Duration.ZERO);
-    results.close(CloseOptions.timeout(Duration.ZERO));
+    answers.close();
   }
 }
