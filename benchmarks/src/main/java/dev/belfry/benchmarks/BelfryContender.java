@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 
 /** {@code belfry up}, as it comes. */
 final class BelfryContender implements Contender {
+  static final int WIDE_RUNS = 20;
+
   private final Installation belfry;
   private final Program up;
   private final CommandClient client;

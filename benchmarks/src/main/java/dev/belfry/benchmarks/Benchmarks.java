@@ -39,8 +39,11 @@ public final class Benchmarks {
                     solo.measure(
                         installation,
                         figures.column(name.replaceFirst("^belfry-.*", Figures.BELFRY))));
-    add.accept("process-ceiling", Ceilings::processes);
-    add.accept("belfry", shared(BelfryContender::new, 20));
+    parts.put("sustained", SharedWork::sustained);
+    add.accept(
+        Ceilings.PROCESSES,
+        (installation, figures) -> figures.put(SharedWork.SHELL_RATE, Ceilings.processRate()));
+    add.accept("belfry", shared(BelfryContender::new, BelfryContender.WIDE_RUNS));
     add.accept("airflow-tuned", shared(installation -> new Airflow(installation, true), 1));
     add.accept("airflow-stock", shared(installation -> new Airflow(installation, false), 1));
     add.accept("temporal", shared(Temporal::new, 3));

@@ -33,6 +33,8 @@ import org.apache.kafka.streams.state.KeyValueStore;
 
 /** What the machine can do with no scheduler in the way. */
 final class Ceilings {
+  static final String PROCESSES = "process-ceiling";
+
   private static final int CHAINS = 2000;
   private static final Duration WINDOW = Duration.ofSeconds(10);
 
@@ -49,15 +51,13 @@ final class Ceilings {
   }
 
   /** A JVM that only starts {@code bash -c true}. */
-  static void processes(Installation installation, Figures.Column figures) {
-    figures.put(
-        SharedWork.SHELL_RATE,
-        rateOf(
-            2 * Runtime.getRuntime().availableProcessors(),
-            () -> {
-              bash("true");
-              return 1;
-            }));
+  static double processRate() {
+    return rateOf(
+        2 * Runtime.getRuntime().availableProcessors(),
+        () -> {
+          bash("true");
+          return 1;
+        });
   }
 
   /**

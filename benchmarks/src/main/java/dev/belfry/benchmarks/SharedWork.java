@@ -38,6 +38,17 @@ record SharedWork(Installation installation, Figures.Column figures) {
     }
   }
 
+  /** Belfry's shell rate once the JVM has done most of its compiling, and then the ceiling's. */
+  static void sustained(Installation installation, Figures figures) {
+    String name = "shell tasks a second, after 20,000";
+    var work = new SharedWork(installation, figures.column(Figures.BELFRY));
+    try (var belfry = new BelfryContender(installation)) {
+      work.figures.put(
+          name, Figures.warmMedian(5, () -> work.wide(belfry, BelfryContender.WIDE_RUNS)));
+    }
+    figures.column(Ceilings.PROCESSES).put(name, Ceilings.processRate());
+  }
+
   private double wide(Contender contender, int runs) {
     installation.write("wide", "");
     contender.trigger(
