@@ -61,12 +61,19 @@ public final class Installation implements AutoCloseable {
   public final Path folder;
   public final Map<String, String> environment = new HashMap<>();
 
+  private final Path distribution;
   private final Deque<Program> started = new ConcurrentLinkedDeque<>();
   private @Nullable Containers containers;
   private @Nullable Cluster cluster;
 
   public Installation(Path folder) {
+    this(folder, DISTRIBUTION);
+  }
+
+  /** Runs another build than this checkout's, such as an earlier release. */
+  public Installation(Path folder, Path distribution) {
     this.folder = folder;
+    this.distribution = distribution;
     // The optimizing compiler would spend longer on these processes than they live.
     environment.putAll(
         Map.of(
@@ -151,7 +158,7 @@ public final class Installation implements AutoCloseable {
                       "-XX:+UseSerialGC",
                       "-Xmx600m",
                       "-cp",
-                      own + ":" + DISTRIBUTION + "/lib/*",
+                      own + ":" + distribution + "/lib/*",
                       main.getName()),
                   Arrays.stream(arguments))
               .toArray());
@@ -171,7 +178,7 @@ public final class Installation implements AutoCloseable {
 
   public Program start(Object... words) {
     return other(
-        Stream.concat(Stream.of(DISTRIBUTION.resolve("bin/belfry")), Arrays.stream(words))
+        Stream.concat(Stream.of(distribution.resolve("bin/belfry")), Arrays.stream(words))
             .toArray());
   }
 
@@ -291,7 +298,7 @@ public final class Installation implements AutoCloseable {
                       Stream.of(
                           tool("javac"),
                           "-cp",
-                          DISTRIBUTION + "/lib/*",
+                          distribution + "/lib/*",
                           "-proc:none",
                           "-d",
                           classes),
