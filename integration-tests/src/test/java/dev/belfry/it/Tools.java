@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** Programs that a test needs and a machine may lack. */
-final class Tools {
+public final class Tools {
   private Tools() {}
 
   /** CI installs these, so there a missing one is a failure. */
-  static void require(Path folder, String what, Object... probe) {
+  public static void require(Path folder, String what, Object... probe) {
     boolean present = Program.works(folder, probe);
     assumeTrue(present || System.getenv("CI") != null, what + " is not installed");
     assertThat(present).as("%s is installed", what).isTrue();
