@@ -16,13 +16,19 @@ public final class Documents {
 
   /** Reads them, and says all that is wrong or doubtful. */
   public static List<DagFiles.Entry> read(List<Path> paths, Terminal terminal, Settings settings) {
-    List<DagFiles.Entry> entries = DagFiles.read(paths, settings.surroundings());
-    entries.forEach(entry -> report(entry, terminal));
-    if (entries.isEmpty()) {
+    return scan(paths, terminal, settings).entries();
+  }
+
+  /** The same, for a caller that must know whether any DAG may be missing. */
+  public static DagFiles.Scan scan(List<Path> paths, Terminal terminal, Settings settings) {
+    DagFiles.Scan scan = DagFiles.scan(paths, settings.surroundings());
+    scan.warnings().forEach(terminal::note);
+    scan.entries().forEach(entry -> report(entry, terminal));
+    if (scan.entries().isEmpty()) {
       throw new BelfryException(
           "there is no DAG in " + paths.stream().map(Path::toString).collect(joining(", ")));
     }
-    return entries;
+    return scan;
   }
 
   public static void report(DagFiles.Entry entry, Terminal terminal) {

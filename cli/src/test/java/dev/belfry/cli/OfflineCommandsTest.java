@@ -44,6 +44,28 @@ class OfflineCommandsTest {
   }
 
   @Test
+  void brokenLinksHoldUpNoDagButStopPruning() throws IOException {
+    Files.writeString(folder.resolve("d.yaml"), "{dag_id: d, tasks: {a: {noop: true}}}");
+    Files.createSymbolicLink(folder.resolve("loop"), folder);
+    Path link = Files.createSymbolicLink(folder.resolve("team"), Path.of("unmounted"));
+    assertThat(Invocation.of("validate", folder))
+        .isEqualTo(
+            new Invocation(
+                0,
+                "d is valid: 1 task\n",
+                link + ": warning: this link leads nowhere, so no DAG is read through it\n"));
+    assertThat(Invocation.of("publish", "--prune", folder).err())
+        .contains("nothing is published or deleted", "behind " + link);
+
+    Files.move(link, folder.resolve("team.yaml"));
+    assertThat(Invocation.of("validate", folder))
+        .extracting(Invocation::status, Invocation::out)
+        .containsExactly(1, "d is valid: 1 task\n");
+    assertThat(Invocation.of("publish", "--prune", folder).err())
+        .contains("nothing is published or deleted");
+  }
+
+  @Test
   void nextPrintsATableInTheDagsZoneOrJsonInUtcOrMonths() {
     String file = "../examples/month_end_close.yaml";
     assertThat(Invocation.of("next", file, "--after", "2026-03-01", "-n", 1).out())

@@ -34,19 +34,26 @@ public final class PublishCommand implements Subcommand {
 
   @Option(
       names = "--prune",
-      description = "Delete the DAGs that are not among them. Refused if any is invalid.")
+      description =
+          "Delete the DAGs that are not among them. Refused if any is invalid or unreadable.")
   boolean prune;
 
   @Mixin Sending sending = new Sending();
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    List<DagFiles.Entry> entries = Documents.read(paths, terminal, settings);
-    Map<String, String> texts = Documents.textsOf(entries);
-    boolean allValid = texts.size() == entries.size();
+    DagFiles.Scan scan = Documents.scan(paths, terminal, settings);
+    Map<String, String> texts = Documents.textsOf(scan.entries());
+    boolean allValid = texts.size() == scan.entries().size();
     if (prune && !allValid) {
       throw new BelfryException(
-          "nothing is published or deleted, because --prune needs every document to be valid");
+          "nothing is published or deleted, because --prune needs every document to be readable and valid");
+    }
+    if (prune && !scan.deadLinks().isEmpty()) {
+      throw new BelfryException(
+          "nothing is published or deleted, because --prune would delete any DAG that was behind "
+              + scan.deadLinks().get(0)
+              + "; mend or remove that link");
     }
     if (texts.isEmpty()) {
       return false;

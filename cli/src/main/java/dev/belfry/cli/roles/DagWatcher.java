@@ -24,14 +24,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes a folder's DAGs at the start, and again when a file changes. */
 final class DagWatcher implements Role {
-  private static final Pattern WATCHED = Pattern.compile("(?i).*\\.(ya?ml|json|ics|csv)");
   private static final Duration EVERY = Duration.ofSeconds(1);
 
   private final Path folder;
@@ -59,17 +57,13 @@ final class DagWatcher implements Role {
 
   private void run() {
     DagReader.Surroundings surroundings = settings.surroundings();
-    List<String> seen = null;
+    FolderState seen = null;
     do {
       try {
-        List<String> present =
-            DagFiles.filesIn(folder, WATCHED).stream()
-                .map(Path::toFile)
-                .map(file -> file + " " + file.lastModified() + " " + file.length())
-                .toList();
+        FolderState present = FolderState.of(folder, Instant.now());
         if (!present.equals(seen)) {
           publish(
-              DagFiles.read(
+              DagFiles.scan(
                   List.of(folder),
                   new DagReader.Surroundings(null, surroundings.plugins(), Instant.now())));
         }
@@ -81,8 +75,9 @@ final class DagWatcher implements Role {
     } while (!Threads.awaitEnd(closing, EVERY));
   }
 
-  private void publish(List<DagFiles.Entry> entries) {
-    List<String> messages = new ArrayList<>();
+  private void publish(DagFiles.Scan scan) {
+    List<DagFiles.Entry> entries = scan.entries();
+    List<String> messages = new ArrayList<>(scan.warnings());
     entries.forEach(
         entry ->
             entry

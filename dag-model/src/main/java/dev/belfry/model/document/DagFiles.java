@@ -4,21 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.YamlText;
-import dev.belfry.schemas.BelfryException;
-import java.io.IOException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -26,28 +17,59 @@ import java.util.stream.Collectors;
 public final class DagFiles {
   public record Entry(Path file, DagDocument document) {}
 
+  /**
+   * What some paths hold.
+   *
+   * @param deadLinks each may have led to a folder of DAGs, such as one that is not mounted now
+   */
+  public record Scan(List<Entry> entries, List<Path> deadLinks) {
+    public List<String> warnings() {
+      return deadLinks.stream()
+          .map(link -> link + ": warning: this link leads nowhere, so no DAG is read through it")
+          .toList();
+    }
+  }
+
   /** Scenarios may sit beside the DAGs that they test. */
   private static final Pattern DOCUMENT_NAME =
       Pattern.compile("(?i)(?![.~#])(?!.*\\.scenario\\.).*\\.(ya?ml|json)");
 
   private DagFiles() {}
 
+  public static List<Entry> read(List<Path> paths, DagReader.Surroundings surroundings) {
+    return scan(paths, surroundings).entries();
+  }
+
+  /** A file or folder that cannot be read is an invalid entry, and holds up no other. */
+  public static Scan scan(List<Path> paths, DagReader.Surroundings surroundings) {
+    List<Listing> listings = paths.stream().map(path -> Listing.of(path, DOCUMENT_NAME)).toList();
+    Map<Path, Path> files = new LinkedHashMap<>();
+    listings.stream()
+        .flatMap(listing -> listing.files().stream())
+        .forEach(file -> files.putIfAbsent(file.toAbsolutePath().normalize(), file));
+    List<Entry> entries = new ArrayList<>();
+    for (Path file : files.values()) {
+      documentsIn(file, paths.contains(file), surroundings)
+          .forEach(document -> entries.add(new Entry(file, document)));
+    }
+    for (Listing listing : listings) {
+      listing.unreadable().forEach((path, reason) -> entries.add(unreadable(path, reason)));
+    }
+    return new Scan(
+        withRepeatsRejected(entries),
+        listings.stream().flatMap(listing -> listing.deadLinks().stream()).toList());
+  }
+
+  private static Entry unreadable(Path path, String reason) {
+    return new Entry(
+        path, DagDocument.unreadable("", new InvalidValue("cannot read it: " + reason)));
+  }
+
   /**
    * A DAG that is defined twice is rejected in both places, since neither is clearly the one that
    * is meant.
    */
-  public static List<Entry> read(List<Path> paths, DagReader.Surroundings surroundings) {
-    Map<Path, Path> files = new LinkedHashMap<>();
-    paths.stream()
-        .flatMap(path -> filesIn(path, DOCUMENT_NAME).stream())
-        .forEach(file -> files.putIfAbsent(file.toAbsolutePath().normalize(), file));
-    List<Entry> entries =
-        files.values().stream()
-            .flatMap(
-                file ->
-                    documentsIn(file, paths.contains(file), surroundings).stream()
-                        .map(document -> new Entry(file, document)))
-            .toList();
+  private static List<Entry> withRepeatsRejected(List<Entry> entries) {
     Map<String, List<Entry>> byId =
         entries.stream()
             .filter(entry -> entry.document().dagId() != null)
@@ -74,44 +96,6 @@ public final class DagFiles {
                           null));
             })
         .toList();
-  }
-
-  /**
-   * The path itself, or the files of such a name in and below that folder. Hidden folders are left
-   * out.
-   */
-  public static List<Path> filesIn(Path path, Pattern name) {
-    if (!Files.isDirectory(path)) {
-      return List.of(path);
-    }
-    List<Path> files = new ArrayList<>();
-    try {
-      Files.walkFileTree(
-          path,
-          Set.of(FileVisitOption.FOLLOW_LINKS),
-          Integer.MAX_VALUE,
-          new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-              return !folder.equals(path) && folder.getFileName().toString().startsWith(".")
-                  ? FileVisitResult.SKIP_SUBTREE
-                  : FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              if (name.matcher(file.getFileName().toString()).matches()) {
-                files.add(file);
-              }
-              return FileVisitResult.CONTINUE;
-            }
-          });
-    } catch (IOException e) {
-      throw new BelfryException(
-          "cannot read the folder " + path + ": " + BelfryException.describe(e), e);
-    }
-    Collections.sort(files);
-    return files;
   }
 
   private static List<DagDocument> documentsIn(

@@ -29,6 +29,7 @@ final class DaysReader {
 
   private static final List<String> SOURCES = List.of("country", "market", "dates", "file");
   private static final int NOTICE_DAYS = 60;
+  private static final int HALF_A_YEAR = 182;
 
   private final ZoneId zone;
   private final DagReader.Surroundings surroundings;
@@ -84,10 +85,28 @@ final class DaysReader {
         source.get("file").isSet()
             ? file(source.get("file"))
             : source.get("dates").each(DateSpelling::parse).stream().sorted().distinct().toList();
+    warnIfMostOfAYear(source.get(source.get("file").isSet() ? "file" : "dates"), dates);
     return new ScheduleSpec.Holidays(
         country.or(() -> source.get("market").as(PublicHolidays::market)).orElse(null),
         country.flatMap(code -> region.as(text -> PublicHolidays.region(code, text))).orElse(null),
         dates);
+  }
+
+  /** The dates are in order. The year may begin on any day, as a school's does. */
+  private static void warnIfMostOfAYear(Field source, List<LocalDate> dates) {
+    int end = 0;
+    for (int first = 0; first < dates.size(); first++) {
+      LocalDate yearLater = dates.get(first).plusYears(1);
+      while (end < dates.size() && dates.get(end).isBefore(yearLater)) {
+        end++;
+      }
+      if (end - first > HALF_A_YEAR) {
+        source.warn(
+            "it marks " + (end - first) + " days off in the year from " + dates.get(first),
+            "every date counts as a holiday; leave out other countries, observances and working days");
+        return;
+      }
+    }
   }
 
   private List<LocalDate> file(Field file) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -51,7 +52,10 @@ public final class YamlText {
       }
       return decode(bytes);
     } catch (NoSuchFileException e) {
-      throw new InvalidValue("there is no such file");
+      throw new InvalidValue(
+          Files.isSymbolicLink(file) ? "this link leads nowhere" : "there is no such file");
+    } catch (AccessDeniedException e) {
+      throw new InvalidValue("cannot read it: permission denied");
     } catch (IOException e) {
       throw new InvalidValue("cannot read it: " + BelfryException.describe(e));
     }
