@@ -38,6 +38,8 @@ public final class CronExpression implements LocalTimes {
               "0 0 1 1 *"));
   private static final Pattern NTH_WEEKDAY = Pattern.compile("(\\w+)#([1-5])");
   private static final Pattern LAST_WEEKDAY = Pattern.compile("l(\\d|[a-z]{3})|(\\d|[a-z]{3})l");
+  private static final Pattern ZONED =
+      Pattern.compile("(?i)((?:CRON_)?TZ) ?= ?[\"']?([^ \"']+)[\"']? (.+)");
   private static final long ALL_HOURS = (1L << 24) - 1;
 
   /** In the set of days, 0 stands for the last of the month. */
@@ -71,36 +73,25 @@ public final class CronExpression implements LocalTimes {
 
   public static CronExpression parse(String text) {
     String clean =
-        text.replaceAll("[\\h\\v]+", " ")
-            .replaceAll(" ?, ?", ",")
-            .replace('–', '-')
-            .strip()
-            .toLowerCase(Locale.ROOT);
-    String[] fields = PRESETS.getOrDefault(clean, clean).split(" ", -1);
+        text.replaceAll("[\\h\\v]+", " ").replaceAll(" ?, ?", ",").replace('–', '-').strip();
+    Matcher zoned = ZONED.matcher(clean);
+    if (zoned.matches()) {
+      throw new InvalidValue(
+          "a cron takes no " + zoned.group(1) + "=",
+          CronHints.forZone(zoned.group(2), zoned.group(3)));
+    }
+    String lower = clean.toLowerCase(Locale.ROOT);
+    String[] fields = PRESETS.getOrDefault(lower, lower).split(" ", -1);
     if (fields.length != 5) {
       throw new InvalidValue(
           "'" + text + "' is no cron: it has " + Spelling.count(fields.length, "field") + ", not 5",
-          hintFor(clean, fields.length));
+          CronHints.of(clean, PRESETS.keySet()));
     }
     var cron = new CronExpression(fields);
     if (cron.next(LocalDate.EPOCH.atStartOfDay()).isEmpty()) {
       throw new InvalidValue("'" + text + "' can never fire");
     }
     return cron;
-  }
-
-  private static String hintFor(String text, int fields) {
-    if (text.equals("@once")) {
-      return "for a single run, write {at: 2026-03-01 10:00}";
-    }
-    if (text.matches("\\d+ ?[a-z]+")) {
-      return "for an interval, write {every: " + text + "}";
-    }
-    if (fields == 1) {
-      return Spelling.hint(text, PRESETS.keySet()).orElseThrow();
-    }
-    return "the fields are minute, hour, day of the month, month and day of the week"
-        + (fields > 5 ? "; for seconds, write {every: 10s}" : "");
   }
 
   private void addWeekdays(String item) {

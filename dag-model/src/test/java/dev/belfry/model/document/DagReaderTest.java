@@ -76,7 +76,6 @@ class DagReaderTest {
       description: {{ ds }} is late => put a value with {{ }} in quotes
       description: a: b => holds ': ' in quotes
       schedule: 0 0 30 2 * => can never fire
-      schedule: 0 0 0 * * * => for seconds, write {every: 10s}
       schedule: 5m => write {every: 5m}
       schedule: {every: 1M} => could mean minutes or months
       schedule: {business_day: 25} => check that its days exist
