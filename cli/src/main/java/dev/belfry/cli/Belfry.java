@@ -176,7 +176,7 @@ public final class Belfry {
 
   private static int wrongUsage(Terminal terminal, ParameterException error) {
     terminal.note("belfry: " + error.getMessage());
-    CommandLine.UnmatchedArgumentException.printSuggestions(error, terminal.err());
+    Suggestions.after(error).forEach(terminal::note);
     terminal.note("See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
     return CommandLine.ExitCode.USAGE;
   }

@@ -37,6 +37,11 @@ public final class Spelling {
     return new LevenshteinDistance(2).apply(typed.toLowerCase(Locale.ROOT), name) >= 0;
   }
 
+  /** How many letters must be added, dropped or replaced to turn one word into the other. */
+  public static int edits(String one, String other) {
+    return LevenshteinDistance.getDefaultInstance().apply(one, other);
+  }
+
   /** Matches in any letter case. */
   public static <E extends Enum<E>> E choice(String typed, Collection<E> choices) {
     for (E choice : choices) {
