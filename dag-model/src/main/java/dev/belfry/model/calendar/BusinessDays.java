@@ -20,18 +20,20 @@ public final class BusinessDays {
 
   /** The holidays of all, and the weekend of the first that names one. */
   public static BusinessDays of(List<ScheduleSpec.Days> levels) {
-    List<DayOfWeek> weekend =
-        levels.stream()
-            .map(ScheduleSpec.Days::weekend)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(List.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY));
     return new BusinessDays(
         levels.stream()
             .flatMap(days -> days.holidays().stream())
             .map(BusinessDays::testOf)
             .toList(),
-        Set.copyOf(weekend));
+        Set.copyOf(weekendOf(levels)));
+  }
+
+  public static List<DayOfWeek> weekendOf(List<ScheduleSpec.Days> levels) {
+    return levels.stream()
+        .map(ScheduleSpec.Days::weekend)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(List.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY));
   }
 
   private static Predicate<LocalDate> testOf(ScheduleSpec.Holidays source) {

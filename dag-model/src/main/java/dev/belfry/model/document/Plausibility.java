@@ -3,11 +3,11 @@ package dev.belfry.model.document;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.model.Dag;
-import dev.belfry.model.Hook;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.ScheduleSpec;
 import dev.belfry.model.Task;
 import dev.belfry.model.text.Field;
+import dev.belfry.model.text.Scalars;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.model.timetable.TimetableFault;
@@ -17,6 +17,8 @@ import java.time.Instant;
 
 /** Checks that the keys of a DAG, each valid alone, make sense together. */
 record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
+  private static final String NO_SLOTS = "it applies to slots, and this DAG has no timetable";
+
   void check() {
     Dag.Scheduling scheduling = dag.scheduling();
     Instant start = scheduling.startDate();
@@ -37,14 +39,64 @@ record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
                       "null makes it required, but a scheduled run has nobody to give it",
                       "give it a default, or remove the schedule"));
     }
-    if (timetable == null && scheduling.maxLateness() != null) {
-      root.get("max_lateness").warn("it applies to slots, and this DAG has no timetable", null);
+    if (root.get("schedule").get("after").isWritten()) {
+      checkFollower();
+    } else if (timetable == null) {
+      checkManual();
     }
     checkWaitsOnItself();
-    checkCallbacksCanFire();
+    checkSlaCanBeMissed();
+    new CallbackChecks(root, dag).check();
     if (timetable != null && root.problems().errorCount() == 0) {
       checkFires(timetable);
     }
+  }
+
+  /** Its runs are made from successes, not from slots. Only its dates bound them. */
+  private void checkFollower() {
+    checkCatchup(
+        "a DAG with after gets one run for all the successes that it missed",
+        "remove it, or give the DAG a timetable and wait_for");
+    if (dag.scheduling().maxLateness() != null) {
+      root.get("max_lateness")
+          .refuse(
+              "it applies to slots, so a DAG with after would run however late it is",
+              "remove it, or give the DAG a timetable and wait_for");
+    }
+  }
+
+  private void checkManual() {
+    Dag.Scheduling scheduling = dag.scheduling();
+    checkCatchup("without a schedule there is nothing to catch up", "add a schedule, or remove it");
+    if (scheduling.endDate() != null) {
+      root.get("end_date")
+          .refuse(
+              "it bounds a schedule, so this DAG could still be triggered after it",
+              "add a schedule, or remove it");
+    }
+    if (scheduling.startDate() != null) {
+      root.get("start_date").warn("it bounds a schedule, and this DAG has none", null);
+    }
+    if (scheduling.maxLateness() != null) {
+      root.get("max_lateness").warn(NO_SLOTS, null);
+    }
+    if (!scheduling.allowManual()) {
+      root.get("allow_manual").warn("the DAG has no schedule either, so it can never run", null);
+    }
+  }
+
+  private void checkCatchup(String whyNot, String hint) {
+    Field catchup = root.get("catchup");
+    catchup
+        .as(Scalars::flag)
+        .ifPresent(
+            wanted -> {
+              if (wanted) {
+                catchup.refuse(whyNot, hint);
+              } else {
+                catchup.warn(NO_SLOTS, null);
+              }
+            });
   }
 
   private void checkWaitsOnItself() {
@@ -58,20 +110,18 @@ record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
     }
   }
 
-  /** An alert that can never come is the kind of fault that nobody notices. */
-  private void checkCallbacksCanFire() {
-    Dag.Timeliness timeliness = dag.timeliness();
-    boolean promised = timeliness.sla() != null || timeliness.deadline() != null;
-    boolean taskPromised =
-        dag.tasks().stream().anyMatch(task -> task.sla() != null || task.deadline() != null);
-    warnUnless(promised || taskPromised, Hook.SLA_MISS, "there is no sla or deadline");
-    warnUnless(promised, Hook.SLA_AT_RISK, "the DAG has no sla or deadline");
-    warnUnless(timeliness.longRunning().enabled(), Hook.LONG_RUNNING, "long_running is off");
-  }
-
-  private void warnUnless(boolean canFire, Hook hook, String reason) {
-    if (!canFire && dag.callbacks().containsKey(hook)) {
-      root.get(hook.key()).warn("it can never fire, because " + reason, null);
+  /** A teardown goes on after the timeout, and can still make the run late. */
+  private void checkSlaCanBeMissed() {
+    Duration sla = dag.timeliness().sla();
+    Duration timeout = dag.timeliness().timeout();
+    if (sla != null
+        && timeout != null
+        && timeout.compareTo(sla) < 0
+        && dag.tasks().stream().allMatch(task -> task.order().teardownOf() == null)) {
+      root.get("sla")
+          .warn(
+              "it can never be missed, because dagrun_timeout ends the run first",
+              "shorten it, or use deadline, which a failed run misses too");
     }
   }
 

@@ -20,6 +20,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +59,7 @@ final class ScheduleReader {
   private final ZoneId zone;
   private final @Nullable OffsetDateTime startDate;
   private final DaysReader days;
+  private final IdentityHashMap<ScheduleSpec, Field> fields = new IdentityHashMap<>();
   private int parts;
 
   ScheduleReader(ZoneId zone, @Nullable OffsetDateTime startDate, DaysReader days) {
@@ -75,9 +77,21 @@ final class ScheduleReader {
   }
 
   ScheduleSpec read(Field schedule) {
-    if (!schedule.isMapping()) {
-      return ScheduleSpec.of(cron(schedule));
+    int errorsBefore = schedule.problems().errorCount();
+    ScheduleSpec whole = part(schedule);
+    if (schedule.problems().errorCount() == errorsBefore) {
+      new ScheduleChecks(whole, zone, fields).check();
     }
+    return whole;
+  }
+
+  private ScheduleSpec part(Field schedule) {
+    ScheduleSpec spec = schedule.isMapping() ? modified(schedule) : ScheduleSpec.of(cron(schedule));
+    fields.put(spec, schedule);
+    return spec;
+  }
+
+  private ScheduleSpec modified(Field schedule) {
     schedule.withKeys(KEYS, HINTS);
     Field period = schedule.get("period");
     var timing =
@@ -128,7 +142,7 @@ final class ScheduleReader {
               schedule.get("time").isSet()
                   ? schedule.get("time").each(Times::timeOfDay).stream().distinct().toList()
                   : List.of(LocalTime.MIDNIGHT));
-      case "any_of" -> new ScheduleSpec.AnyOf(base.items().stream().map(this::read).toList());
+      case "any_of" -> new ScheduleSpec.AnyOf(base.items().stream().map(this::part).toList());
       default ->
           new ScheduleSpec.FromPlugin(
               base.as(Scalars::id).orElse(""), schedule.get("config").plainMapping());
@@ -194,7 +208,7 @@ final class ScheduleReader {
       Optional<Instant> from = item.get("from").required().as(text -> Times.parse(text, zone));
       Optional<Instant> to = item.get("to").required().as(text -> Times.parseEnd(text, zone));
       Field schedule = item.get("schedule").required();
-      ScheduleSpec replacement = schedule.is("none") || !schedule.isSet() ? null : read(schedule);
+      ScheduleSpec replacement = schedule.is("none") || !schedule.isSet() ? null : part(schedule);
       if (from.isEmpty() || to.isEmpty() || parts > Limits.SCHEDULE_PARTS) {
         continue;
       }
@@ -214,24 +228,12 @@ final class ScheduleReader {
   }
 
   private static void checkDaysOff(Field schedule, ScheduleSpec spec) {
-    ScheduleSpec.Days days = spec.days();
-    if (!days.holidays().isEmpty() && wouldLoseAMonth(spec)) {
+    if (!spec.days().holidays().isEmpty() && wouldLoseAMonth(spec)) {
       schedule
           .get("holidays")
           .error(
               "the cron picks a day of the month, so a holiday would drop that month's run",
               "set on_holiday to next_business_day, previous_business_day or skip");
-    }
-    boolean moves = days.onHoliday() != null && days.onHoliday() != ScheduleSpec.OnHoliday.SKIP;
-    if (days.weekend() != null
-        && !moves
-        && !(spec.base() instanceof ScheduleSpec.BusinessDay
-            || spec.base() instanceof ScheduleSpec.AnyOf)) {
-      schedule
-          .get("weekend")
-          .warn(
-              "it drops no slots; it only tells business_day and on_holiday which days are off",
-              "to run on weekdays alone, write a cron like \"0 9 * * MON-FRI\"");
     }
   }
 

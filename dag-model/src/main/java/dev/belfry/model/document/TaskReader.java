@@ -101,9 +101,18 @@ final class TaskReader {
           null);
       return List.of();
     }
-    List<Task> tasks = fields.stream().map(this::task).toList();
+    List<Task> tasks = fields.stream().map(this::checkedTask).toList();
     check(new TaskGraph(tasks), fields);
     return tasks;
+  }
+
+  private Task checkedTask(Field written) {
+    int errorsBefore = written.problems().errorCount();
+    Task task = task(written);
+    if (written.problems().errorCount() == errorsBefore) {
+      new TaskChecks(written, task).check();
+    }
+    return task;
   }
 
   private Task task(Field task) {
@@ -122,10 +131,6 @@ final class TaskReader {
             .choice(List.of(TriggerRule.values()))
             .orElse(TriggerRule.ALL_SUCCESS);
     if (order.teardownOf() != null) {
-      if (task.get("trigger_rule").isSet() && rule != TriggerRule.ALL_DONE) {
-        task.get("trigger_rule")
-            .warn("a teardown ignores it, and runs however its upstream tasks ended", null);
-      }
       order = new Task.Order(false, false, List.of(), order.teardownOf());
       rule = TriggerRule.ALL_DONE;
     }
@@ -157,9 +162,14 @@ final class TaskReader {
       return null;
     }
     poll.withKeys(List.of("every", "timeout"));
-    return new Task.Poll(
-        poll.get("every").required().positiveDuration().orElse(Duration.ZERO),
-        poll.get("timeout").required().positiveDuration().orElse(Duration.ZERO));
+    Duration every = poll.get("every").required().positiveDuration().orElse(Duration.ZERO);
+    Duration timeout = poll.get("timeout").required().positiveDuration().orElse(Duration.ZERO);
+    if (!timeout.isZero() && every.compareTo(timeout) >= 0) {
+      poll.refuse(
+          "the timeout is over before the second try, so it never polls",
+          "make timeout longer than every");
+    }
+    return new Task.Poll(every, timeout);
   }
 
   private static List<Task.WaitFor> waits(Field list) {

@@ -235,6 +235,11 @@ public final class Field {
     problems.error(blamed(), name + ": " + message, hint);
   }
 
+  /** An error in something that earlier releases accepted. */
+  public void refuse(String message, @Nullable String hint) {
+    error(message, hint);
+  }
+
   public void warn(String message, @Nullable String hint) {
     problems.warn(blamed(), name + ": " + message, hint);
   }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Five cron fields, as wall-clock times. */
 public final class CronExpression implements LocalTimes {
@@ -45,6 +46,7 @@ public final class CronExpression implements LocalTimes {
   /** In the set of days, 0 stands for the last of the month. */
   private static final int LAST = 0;
 
+  private final String[] fields;
   private final long minutes;
   private final long hours;
   private final long days;
@@ -59,6 +61,7 @@ public final class CronExpression implements LocalTimes {
   private final boolean anyWeekday;
 
   private CronExpression(String[] fields) {
+    this.fields = fields;
     minutes = CronField.MINUTE.parse(fields[0]);
     hours = CronField.HOUR.parse(fields[1]);
     days =
@@ -114,6 +117,15 @@ public final class CronExpression implements LocalTimes {
     return (!anyDay && Long.bitCount(days >> 1) < 31)
         || Arrays.stream(weekdaysByWeek, 1, 6).distinct().count() > 1
         || weekdaysByWeek[LAST] != 0;
+  }
+
+  /** What is wrong with a step that its field is too short for, such as 90 for the minute. */
+  public Optional<String> overlongStep() {
+    CronField[] kinds = CronField.values();
+    return IntStream.range(0, kinds.length)
+        .mapToObj(index -> kinds[index].overlongStep(fields[index]))
+        .flatMap(Optional::stream)
+        .findFirst();
   }
 
   public Timetable timetable() {

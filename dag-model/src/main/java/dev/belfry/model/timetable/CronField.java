@@ -1,8 +1,10 @@
 package dev.belfry.model.timetable;
 
 import dev.belfry.model.text.InvalidValue;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -60,6 +62,25 @@ enum CronField {
       bits |= 1L << (least + (value - least) % span);
     }
     return bits;
+  }
+
+  /** A step starts anew in each hour, day or month, so one that is longer is never taken. */
+  Optional<String> overlongStep(String list) {
+    int span = most - least + 1;
+    return Arrays.stream(list.split(",", -1))
+        .map(ITEM::matcher)
+        .filter(item -> item.matches() && item.group(3) != null)
+        .filter(item -> Integer.parseInt(item.group(3)) > span)
+        .findFirst()
+        .map(
+            item ->
+                "the "
+                    + label
+                    + " has "
+                    + span
+                    + " values, so '"
+                    + item.group()
+                    + "' matches only the first");
   }
 
   /** Sunday may be 7 as well as 0. */

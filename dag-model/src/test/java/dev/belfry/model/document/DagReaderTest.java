@@ -78,7 +78,7 @@ class DagReaderTest {
       schedule: 0 0 30 2 * => can never fire
       schedule: 5m => write {every: 5m}
       schedule: {every: 1M} => could mean minutes or months
-      schedule: {business_day: 25} => check that its days exist
+      schedule: {business_day: 25} => no month has more than 23 business days
       timezone: EST => use an IANA name
       schedule_interval: x => use schedule
       schedule: {cron: 0 6 1 * *, holidays: {country: DE}} => set on_holiday

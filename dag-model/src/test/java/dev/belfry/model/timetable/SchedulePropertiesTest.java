@@ -178,7 +178,7 @@ class SchedulePropertiesTest {
                 "holidays: {dates: [2026-03-09, 2026-03-27, 2026-03-30]}",
                 "on_holiday: " + (random.nextBoolean() ? "next" : "previous") + "_business_day",
                 "interim: {from: 2026-03-28, to: 2026-04-02 12:00, schedule: "
-                    + (depth == 0 ? "none" : composition(random, 0))
+                    + (depth == 0 ? "none" : composition(random, 0).replace("04-05", "04-01"))
                     + "}"));
     modifiers.removeIf(any -> random.nextInt(3) > 0);
     return "{"

@@ -47,7 +47,7 @@ class OrderTest {
     holds(
         DAY
             + """
-        dags: {dag_id: d, schedule: "0 1 * * *", tasks: {a: {~T, retries: 5, poll: {every: 9m, timeout: 20m}, on_retry_callback: {~T}}}}
+        dags: {dag_id: d, schedule: "0 1 * * *", default_args: {retries: 5}, tasks: {a: {~T, poll: {every: 9m, timeout: 20m}, on_retry_callback: {~T}}}}
         tasks: {takes: 1m, outcome: failed}
         expect:
           - where: {type: TaskStateChanged, previous_state: running}

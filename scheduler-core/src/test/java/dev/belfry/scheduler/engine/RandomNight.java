@@ -122,7 +122,7 @@ final class RandomNight {
                   index,
                   pick(List.of("~T", "~T", "~T", "noop: true")),
                   upstream,
-                  maybe(3, ", trigger_rule: " + pick(List.of(TriggerRule.values()))),
+                  triggerRule(upstream),
                   conditions(dag)));
     }
     tasks.add(
@@ -143,29 +143,36 @@ final class RandomNight {
             String.join(", ", tasks));
   }
 
+  private String triggerRule(List<String> upstream) {
+    String rule = maybe(3, ", trigger_rule: " + pick(List.of(TriggerRule.values())));
+    return upstream.isEmpty() ? "" : rule;
+  }
+
   /**
    * A DAG waits for the same hour of an earlier DAG, or for the hour before of any, so no document
    * is a cycle in itself.
    */
   private String conditions(String dag) {
     String other = pick(DAGS);
-    return maybe(4, ", depends_on_past: true")
-        + maybe(8, ", wait_for_downstream: true")
-        + maybe(4, ", pool: db")
-        + maybe(4, ", retries: 1")
-        + maybe(9, ", allow_failure: true")
-        + maybe(9, ", poll: {every: 5m, timeout: 20m}")
-        + maybe(6, ", sla: 20m")
-        + maybe(6, ", deadline: 1h")
-        + maybe(8, ", execution_timeout: 1h")
-        + maybe(
-            6,
-            ", wait_for: {dag: %s, offset: %s, timeout: 900d%s%s}"
-                .formatted(
-                    other,
-                    other.compareTo(dag) < 0 ? "0" : "-1h",
-                    maybe(3, ", all_since: 3h"),
-                    maybe(3, ", task: t0")));
+    String keys =
+        maybe(4, ", depends_on_past: true")
+            + maybe(8, ", wait_for_downstream: true")
+            + maybe(4, ", pool: db")
+            + maybe(4, ", retries: 1")
+            + maybe(9, ", allow_failure: true")
+            + maybe(9, ", poll: {every: 5m, timeout: 20m}")
+            + maybe(6, ", sla: 20m")
+            + maybe(6, ", deadline: 1h")
+            + maybe(8, ", execution_timeout: 1h")
+            + maybe(
+                6,
+                ", wait_for: {dag: %s, offset: %s, timeout: 900d%s%s}"
+                    .formatted(
+                        other,
+                        other.compareTo(dag) < 0 ? "0" : "-1h",
+                        maybe(3, ", all_since: 3h"),
+                        maybe(3, ", task: t0")));
+    return keys.contains("poll") ? keys.replace(", retries: 1", "") : keys;
   }
 
   private Instant slot() {
