@@ -55,7 +55,16 @@ public record Scenario(
                   .equals(Json.readObject(grant.getContext()).get("logical_date")));
     }
 
-    private static boolean fits(@Nullable Object wanted, Object actual) {
+    /** Whether it matches every attempt that the other does. */
+    boolean covers(Rule other) {
+      return fits(dagId, other.dagId)
+          && fits(taskId, other.taskId)
+          && fits(runId, other.runId)
+          && fits(attempt, other.attempt)
+          && fits(logicalDate, other.logicalDate);
+    }
+
+    private static boolean fits(@Nullable Object wanted, @Nullable Object actual) {
       return wanted == null || wanted.equals(actual);
     }
   }

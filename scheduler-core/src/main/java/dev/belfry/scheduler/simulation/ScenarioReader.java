@@ -28,8 +28,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,13 +67,16 @@ public final class ScenarioReader {
   private final Path file;
   private final DagReader.Surroundings surroundings;
   private final List<String> messages = new ArrayList<>();
-  private final KnownIds known = new KnownIds();
+  private final Unused unused;
+  private final KnownIds known;
   private boolean hasInvalidDag;
   private int commands;
 
-  private ScenarioReader(Path file, DagReader.Surroundings surroundings) {
+  private ScenarioReader(Path file, DagReader.Surroundings surroundings, Unused unused) {
     this.file = file;
     this.surroundings = surroundings;
+    this.unused = unused;
+    this.known = new KnownIds(unused);
   }
 
   public static Result read(Path file, Plugins plugins) {
@@ -103,7 +108,10 @@ public final class ScenarioReader {
     }
     Instant from = time(root.get("from").required()).orElse(Instant.EPOCH);
     var reader =
-        new ScenarioReader(file, new DagReader.Surroundings(null, plugins, from).beside(file));
+        new ScenarioReader(
+            file,
+            new DagReader.Surroundings(null, plugins, from).beside(file),
+            new Unused(!root.get("expect").items().isEmpty()));
     Scenario scenario =
         reader.scenario(
             root.withKeys(List.of("from", "until", "dags", "tasks", "steps", "expect")), from);
@@ -121,15 +129,17 @@ public final class ScenarioReader {
     if (until.isBefore(from)) {
       root.get("until").error("it is before from", null);
     }
-    List<Scenario.Step> steps = new ArrayList<>();
-    root.get("dags").required().items().forEach(dag -> steps.addAll(publications(dag, from, true)));
+    List<Scenario.Step> steps = new ArrayList<>(firstPublications(root.get("dags"), from));
     for (Field step : root.get("steps").items()) {
       Instant at = time(step.get("at").required()).orElse(from);
       if (at.isBefore(from)) {
         step.get("at").error("it is before from", null);
       }
       if (at.isAfter(until)) {
-        step.get("at").warn("it is after until, so it never happens", null);
+        unused.report(
+            step.get("at"),
+            "it is after until, so it never happens",
+            "move until, or remove the step");
       }
       steps.addAll(step(step, at));
     }
@@ -140,23 +150,35 @@ public final class ScenarioReader {
         from,
         until,
         steps,
-        root.get("tasks").items().stream().map(ScenarioReader::rule).toList(),
+        rules(root.get("tasks")),
         root.get("expect").items().stream().map(ExpectationReader::read).toList());
   }
 
+  private List<Scenario.Send> firstPublications(Field dags, Instant from) {
+    Map<String, Scenario.Send> byId = new LinkedHashMap<>();
+    for (Field source : dags.required().items()) {
+      for (Scenario.Send send : publications(source, from, true)) {
+        Scenario.Send earlier = byId.put(send.owner(), send);
+        if (earlier != null && !earlier.equals(send) && !hasInvalidDag) {
+          source.refuse(
+              "the DAG '" + send.owner() + "' is defined twice, and only the last would run",
+              "give each its own dag_id, or publish the second in a step");
+        }
+      }
+    }
+    return List.copyOf(byId.values());
+  }
+
   /** A step may publish an invalid document, to show what then happens. */
-  private List<Scenario.Step> publications(Field source, Instant at, boolean mustBeValid) {
+  private List<Scenario.Send> publications(Field source, Instant at, boolean mustBeValid) {
     List<DagFiles.Entry> entries =
         source.isMapping()
             ? List.of(new DagFiles.Entry(file, DagReader.readInline(source, surroundings)))
-            : source
-                .as(this::beside)
-                .map(path -> DagFiles.read(List.of(path), surroundings))
-                .orElse(List.of());
-    List<Scenario.Step> steps = new ArrayList<>();
+            : source.as(this::beside).map(path -> documentsIn(path, source)).orElse(List.of());
+    List<Scenario.Send> steps = new ArrayList<>();
     for (DagFiles.Entry entry : entries) {
       DagDocument document = entry.document();
-      if (mustBeValid || document.dagId() == null) {
+      if (mustBeValid || document.dagId() == null || document.dag() != null) {
         document
             .problems()
             .forEach(problem -> messages.add(problem.describe(entry.file().toString())));
@@ -169,6 +191,15 @@ public final class ScenarioReader {
       }
     }
     return steps;
+  }
+
+  private List<DagFiles.Entry> documentsIn(Path path, Field source) {
+    DagFiles.Scan scan = DagFiles.scan(List.of(path), surroundings);
+    messages.addAll(scan.warnings());
+    if (scan.entries().isEmpty()) {
+      unused.report(source, "there is no DAG in " + path, null);
+    }
+    return scan.entries();
   }
 
   private Path beside(String name) {
@@ -193,7 +224,7 @@ public final class ScenarioReader {
     return switch (what.name()) {
       case "scheduler_down" ->
           List.of(new Scenario.Outage(at, at.plus(what.duration().orElse(Duration.ZERO))));
-      case "publish" -> publications(what, at, false);
+      case "publish" -> List.copyOf(publications(what, at, false));
       case "pool" -> {
         Command command = command(CommandKind.SET_POOL, "");
         command.setSlots(
@@ -257,6 +288,25 @@ public final class ScenarioReader {
     Command command = CommandClient.command(kind, dagId);
     command.setCommandId("step-" + ++commands);
     return command;
+  }
+
+  private List<Scenario.Rule> rules(Field list) {
+    List<Scenario.Rule> rules = new ArrayList<>();
+    for (Field written : list.items()) {
+      int errorsBefore = written.problems().errorCount();
+      Scenario.Rule rule = rule(written);
+      if (written.problems().errorCount() > errorsBefore) {
+        continue;
+      }
+      if (rules.stream().anyMatch(earlier -> earlier.covers(rule))) {
+        unused.report(
+            written,
+            "this rule never applies, because an earlier one matches all that it does",
+            "only the first that matches counts, so put the narrower rule first");
+      }
+      rules.add(rule);
+    }
+    return rules;
   }
 
   private static Scenario.Rule rule(Field rule) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.scheduler.Simulated;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ScenarioTest {
   private static final String START =
@@ -30,6 +32,76 @@ class ScenarioTest {
         .satisfiesExactly(
             message -> assertThat(message).contains(":4:", "no task 'aa'"),
             message -> assertThat(message).contains(":5:", "no DAG 'dd'"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+      tasks: {task_id: b} => the scenario has no task 'b'
+      tasks: {dag_id: d, task_id: b} => d has no task 'b'
+      tasks: [{takes: 5m}, {task_id: a, outcome: failed}] => this rule never applies
+      steps: {at: 2026-03-03, pause: d} => it is after until
+      """)
+  void whatNeverComesIntoPlayIsAWarningAndInATestAnError(String line, String message) {
+    ScenarioReader.Result watched = Simulated.parse(START + line);
+    assertThat(watched.scenario()).isNotNull();
+    assertThat(watched.messages()).singleElement().asString().contains("warning", message);
+
+    ScenarioReader.Result tested =
+        Simulated.parse(START + line + "\nexpect: {where: {type: SlaMissed}, are: []}");
+    assertThat(tested.scenario()).isNull();
+    assertThat(tested.messages()).singleElement().asString().contains(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {dag_id: e} => the scenario has no DAG 'e'
+      {type: CallbackFinished} => a simulation runs no callbacks
+      {type: null} => 'type' is required
+      {run_id: [a, b]} => expected a single value
+      {attempt: two} => expected a number
+      {type: TaskStateChanged, state: null} => it is never null
+      {skipped_count: 1, task_id: a} => no event has it together
+      {callbacks: {nme: x}} => did you mean 'name'?
+      """)
+  void aSelectionThatMustBeEmptyIsRefused(String where, String message) {
+    ScenarioReader.Result result =
+        Simulated.parse(START + "expect: {where: " + where + ", are: []}");
+    assertThat(result.scenario()).isNull();
+    assertThat(result.messages()).singleElement().asString().contains(message);
+  }
+
+  @Test
+  void aFlagSelectsInEverySpelling() {
+    Simulated.holds(
+        START
+            + "expect: {where: {type: DagRunStateChanged, state: success, sla_missed: no}, are: [{}, {}]}");
+  }
+
+  @Test
+  void aRuleFindsItsLogicalDateInAnyZone() {
+    Simulated.holds(
+        START.replace("dag_id: d,", "dag_id: d, timezone: Asia/Tokyo,")
+            + """
+            tasks: {logical_date: 2026-03-02 01:00, outcome: failed}
+            expect: {where: {type: DagRunStateChanged, state: failed}, are: {logical_date: 2026-03-02 01:00}}
+            """);
+  }
+
+  @Test
+  void twoDagsOfOneIdAreRefused() {
+    ScenarioReader.Result result =
+        Simulated.parse(
+            "from: 2026-03-02\nuntil: 2026-03-03\ndags:\n- {dag_id: d, tasks: {a: {~T}}}\n- {dag_id: d, tasks: {b: {~T}}}");
+    assertThat(result.scenario()).isNull();
+    assertThat(result.messages()).singleElement().asString().contains(":5:", "defined twice");
   }
 
   @Test
