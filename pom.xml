@@ -13,6 +13,8 @@
   <modules>
     <module>schemas</module>
     <module>plugin-api</module>
+    <module>text</module>
+    <module>templates</module>
     <module>dag-model</module>
     <module>scheduler-core</module>
     <module>worker-core</module>
@@ -93,9 +95,19 @@
         <version>3.2</version>
       </dependency>
       <dependency>
-        <groupId>com.hubspot.jinjava</groupId>
-        <artifactId>jinjava</artifactId>
-        <version>2.8.4</version>
+        <groupId>org.jsoup</groupId>
+        <artifactId>jsoup</artifactId>
+        <version>1.24.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.5</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.ben-manes.caffeine</groupId>
+        <artifactId>caffeine</artifactId>
+        <version>3.3.1</version>
       </dependency>
       <dependency>
         <groupId>de.focus-shift</groupId>

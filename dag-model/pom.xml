@@ -28,8 +28,9 @@
       <artifactId>jackson-datatype-jsr310</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.hubspot.jinjava</groupId>
-      <artifactId>jinjava</artifactId>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-templates</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>de.focus-shift</groupId>

@@ -79,10 +79,14 @@ services:
   task-worker:
     <<: [*role, *dags]
     command: [task-worker]
+    environment: &worker
+      <<: *settings
+      BELFRY_VALUES_KEY: ${BELFRY_VALUES_KEY:-}
 
   callback-worker:
     <<: [*role, *dags]
     command: [callback-worker]
+    environment: *worker
 
   console:
     <<: *role

@@ -8,9 +8,9 @@ params:
   folder: .
 tasks:
   count:
-    shell: echo "files=$(find {{ params.folder }} -type f | wc -l)" >> "$BELFRY_OUTPUT"
+    shell: output files "$(find {{ params.folder }} -type f | wc -l)"
   measure:
-    shell: echo "kilobytes=$(du -sk {{ params.folder }} | cut -f1)" >> "$BELFRY_OUTPUT"
+    shell: output kilobytes "$(du -sk {{ params.folder }} | cut -f1)"
   report:
     upstream: [count, measure]
     shell: echo "{{ params.folder }} holds {{ outputs.count.files }} files in {{ outputs.measure.kilobytes }} KB"

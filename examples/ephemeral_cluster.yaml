@@ -11,7 +11,7 @@ params:
   fail: false
 tasks:
   create:
-    shell: echo "cluster=$(mktemp -d)" >> "$BELFRY_OUTPUT"
+    shell: output cluster "$(mktemp -d)"
   job:
     upstream: create
     depends_on_past: true

@@ -13,7 +13,7 @@ tasks:
   pack:
     shell: |
       archive=$(mktemp)
-      echo "archive=$archive" >> "$BELFRY_OUTPUT"
+      output archive "$archive"
       tar -czf "$archive" ./*.yaml
   upload:
     upstream: pack

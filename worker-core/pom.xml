@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-dag-model</artifactId>
       <version>${project.version}</version>

@@ -30,7 +30,9 @@ def main() -> None:
     kafka, registry = connect(Path(sys.argv[1]))
     # A new group reads from the start. To go on where it stopped, give it a fixed id.
     group = f"sla-misses-{uuid.uuid4()}"
-    consumer = Consumer(kafka | {"group.id": group, "isolation.level": "read_committed", "auto.offset.reset": "earliest"})
+    consumer = Consumer(
+        kafka | {"group.id": group, "isolation.level": "read_committed", "auto.offset.reset": "earliest"}
+    )
     consumer.subscribe(["belfry.sla-events"])
     decode = AvroDeserializer(registry)
     with closing(consumer), suppress(KeyboardInterrupt):

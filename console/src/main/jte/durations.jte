@@ -5,7 +5,7 @@
 @import dev.belfry.console.pages.Show
 @import dev.belfry.console.query.RunQueries.RunInfo
 @import dev.belfry.model.text.Durations
-@import dev.belfry.model.text.Spelling
+@import dev.belfry.text.Spelling
 @param Frame frame
 @param DagHeading heading
 @param DurationChart chart

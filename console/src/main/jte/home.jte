@@ -4,7 +4,7 @@
 @import dev.belfry.console.query.Attention.Concern
 @import dev.belfry.console.query.RunQueries.RunInfo
 @import dev.belfry.console.query.Vitals.Health
-@import dev.belfry.model.text.Spelling
+@import dev.belfry.text.Spelling
 @import java.util.List
 @import java.util.Map
 @param Frame frame

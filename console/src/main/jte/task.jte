@@ -2,6 +2,7 @@
 @import dev.belfry.console.pages.Links
 @import dev.belfry.console.pages.Show
 @import dev.belfry.console.query.DagQueries.DagInfo
+@import dev.belfry.console.query.RunQueries.ActionInfo
 @import dev.belfry.console.query.RunQueries.AttemptInfo
 @import dev.belfry.console.query.RunQueries.LogPart
 @import dev.belfry.console.query.RunQueries.RunInfo
@@ -14,6 +15,7 @@
 @param TaskInfo task
 @param List<AttemptInfo> attempts
 @param LogPart log
+@param ActionInfo action
 @param List<WaitInfo> waits
 @template.part.layout(frame = frame, title = task.taskId() + " of " + run.dagId(), body = @`
   <header class="row spread">
@@ -45,4 +47,10 @@
       @if(log.text().length() > 100_000)<footer class="soft">This may be only its end. <code>belfry logs ${run.dagId()} ${run.runId()} ${task.taskId()}</code> prints all of it.</footer>@endif
     @endif
   </section>
+  @if(action.action() != null)
+    <section class="card">
+      <header><h2>What attempt ${action.attempt()} ran</h2></header>
+      <pre>${Show.yaml(action.action())}</pre>
+    </section>
+  @endif
 `)

@@ -19,7 +19,9 @@ params: {seconds: 0}
 on_sla_miss_callback: {noop: true}
 tasks: {nap: {shell: "sleep {{ params.seconds }}"}}
 """
-TOPICS = "dag-run-events sla-events skipped-intervals overrun-events task-events dag-events callback-events command-results"
+TOPICS = (
+    "dag-run-events sla-events skipped-intervals overrun-events task-events dag-events callback-events command-results"
+)
 
 kafka, registry = connect(Path(sys.argv[1]))
 producer = Producer(kafka)
@@ -29,7 +31,13 @@ producer.flush()
 commands = SerializationContext("belfry.commands", MessageField.VALUE)
 schema = registry.get_latest_version("belfry.commands-value").schema
 encode = AvroSerializer(registry, schema, conf={"auto.register.schemas": False})
-trigger = {"command_id": "py-1", "kind": "TRIGGER", "dag_id": "from_python", "run_id": "slow", "params": '{"seconds": 4}'}
+trigger = {
+    "command_id": "py-1",
+    "kind": "TRIGGER",
+    "dag_id": "from_python",
+    "run_id": "slow",
+    "params": '{"seconds": 4}',
+}
 
 consumer = Consumer(kafka | {"group.id": "test", "isolation.level": "read_committed", "auto.offset.reset": "earliest"})
 unseen = {f"belfry.{topic}" for topic in TOPICS.split()}

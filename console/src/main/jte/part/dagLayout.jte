@@ -41,6 +41,12 @@
       <ul>@for(String error : dag.rejectedErrors())<li>${error}</li>@endfor</ul>
     </section>
   @endif
+  @if(!dag.outdatedErrors().isEmpty() && !dag.deleted())
+    <section class="note failed">
+      <h2>Version ${dag.dagVersion()} would no longer be accepted. Change this, and publish it again</h2>
+      <ul>@for(String error : dag.outdatedErrors())<li>${error}</li>@endfor</ul>
+    </section>
+  @endif
   @template.part.waits(heading.waits())
   @for(var backfill : heading.backfills())
     <section class="note running">

@@ -11,7 +11,10 @@ WIDE_DAGS, WIDTH, LENGTH, SLOT_SECONDS = map(int, os.environ["SHAPE"].split())
 
 def stamps(file, count):
     command = f"echo $EPOCHREALTIME >> '{FOLDER}/{file}'"
-    return [BashOperator(task_id=f"t{n}", bash_command=command, do_xcom_push="TUNED" not in os.environ) for n in range(count)]
+    return [
+        BashOperator(task_id=f"t{n}", bash_command=command, do_xcom_push="TUNED" not in os.environ)
+        for n in range(count)
+    ]
 
 
 def note_success(context):

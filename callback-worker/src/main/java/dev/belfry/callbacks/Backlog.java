@@ -1,5 +1,7 @@
 package dev.belfry.callbacks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.schemas.Event;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events that one listener has yet to finish, and whose turn is next. An event that fails holds
@@ -23,13 +26,13 @@ final class Backlog {
     }
   }
 
-  /** Attempts count from 1. */
-  record Turn(Item item, int attempt, long since) {}
+  /** It has the failure of the attempt before, if there was one. */
+  record Turn(Item item, Subscription.@Nullable Failure last, long since) {}
 
   /** A DAG's events, from one that has failed onwards. */
   private static final class Blocked {
     final Deque<Item> items = new ArrayDeque<>();
-    int failures;
+    Subscription.@Nullable Failure last;
     long retryAt;
   }
 
@@ -65,19 +68,19 @@ final class Backlog {
     return soonest().map(lane -> Duration.ofNanos(lane.retryAt - now));
   }
 
-  /** A turn ends with {@link #finish}, {@link #retryIn} or the loss of its partition. */
+  /** A turn ends with {@link #finish}, {@link #retry} or the loss of its partition. */
   Optional<Turn> next(long now) {
     Optional<Turn> retry =
         soonest()
             .filter(lane -> now - lane.retryAt >= 0)
-            .map(lane -> new Turn(lane.items.getFirst(), lane.failures + 1, now));
+            .map(lane -> new Turn(lane.items.getFirst(), lane.last, now));
     if (retry.isPresent() && now - freshFirstUntil >= 0) {
       return retry;
     }
     for (Item item = fresh.poll(); item != null; item = fresh.poll()) {
       Blocked lane = blocked.get(item.lane());
       if (lane == null) {
-        return Optional.of(new Turn(item, 1, now));
+        return Optional.of(new Turn(item, null, now));
       }
       lane.items.add(item);
     }
@@ -94,13 +97,13 @@ final class Backlog {
     ended(turn, now);
   }
 
-  void retryIn(Duration delay, Turn turn, long now) {
+  void retry(Turn turn, Subscription.Failure failure, long now) {
     Blocked lane = blocked.computeIfAbsent(turn.item().lane(), key -> new Blocked());
     if (lane.items.isEmpty()) {
       lane.items.add(turn.item());
     }
-    lane.failures = turn.attempt();
-    lane.retryAt = now + delay.toNanos();
+    lane.last = failure;
+    lane.retryAt = now + requireNonNull(failure.retryIn()).toNanos();
     ended(turn, now);
   }
 
@@ -111,7 +114,7 @@ final class Backlog {
   }
 
   private void ended(Turn turn, long now) {
-    if (turn.attempt() > 1) {
+    if (turn.last() != null) {
       freshFirstUntil = now + (now - turn.since());
     }
   }

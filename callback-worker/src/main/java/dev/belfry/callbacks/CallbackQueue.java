@@ -2,7 +2,6 @@ package dev.belfry.callbacks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.model.text.Spelling;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
@@ -10,6 +9,7 @@ import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
+import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.Execution;
 import dev.belfry.worker.Reporter;
@@ -135,7 +135,9 @@ final class CallbackQueue implements RecordHandler {
     }
     String json = event.toJson();
     return event.callbacks().stream()
-        .map(callback -> new Delivery(event.id() + "-" + callback.getIndex(), json, callback, 1))
+        .map(
+            callback ->
+                new Delivery(event.id() + "-" + callback.getIndex(), json, callback, 1, List.of()))
         .toList();
   }
 
@@ -171,11 +173,7 @@ final class CallbackQueue implements RecordHandler {
       if (result.outcome() == AttemptOutcome.LOST) {
         handOver(work, Duration.ZERO);
       } else {
-        report(
-            work,
-            result.isFailure() ? DeliveryOutcome.FAILED : DeliveryOutcome.SUCCESS,
-            result.error(),
-            result.retryAfter());
+        report(work, Deliverer.reportOf(work.dagId, work.delivery, result));
       }
     } finally {
       finished(work, lane);
@@ -256,23 +254,17 @@ final class CallbackQueue implements RecordHandler {
   }
 
   private void handOver(Work work, Duration wait) {
-    report(work, DeliveryOutcome.HANDED_OVER, null, wait);
+    report(
+        work,
+        new DeliveryReport(
+            work.dagId, work.delivery, DeliveryOutcome.HANDED_OVER, null, wait.toMillis(), false));
   }
 
-  private void report(Work work, DeliveryOutcome outcome, @Nullable String error, Duration wait) {
+  private void report(Work work, DeliveryReport report) {
     countUnconfirmed(1);
     var unused =
         reporter
-            .send(
-                work.dagId,
-                new DeliveryReport(
-                    work.dagId,
-                    outcome == DeliveryOutcome.SUCCESS
-                        ? Deliverer.withoutPayload(work.delivery)
-                        : work.delivery,
-                    outcome,
-                    error,
-                    wait.toMillis()))
+            .send(work.dagId, report)
             .thenRun(() -> work.reported.complete(null))
             .whenCompleteAsync((done, failure) -> countUnconfirmed(-1), threads);
   }

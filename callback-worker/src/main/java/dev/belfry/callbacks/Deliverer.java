@@ -6,10 +6,13 @@ import dev.belfry.events.Callback;
 import dev.belfry.model.template.ContextNames;
 import dev.belfry.model.text.EventWords;
 import dev.belfry.protocol.Delivery;
+import dev.belfry.protocol.DeliveryOutcome;
+import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.schemas.Json;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.Execution;
+import dev.belfry.worker.Work;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -39,20 +42,49 @@ public record Deliverer(ActionRunner runner, Consumer<String> output) {
     started.accept(execution);
     ActionResult result =
         runner.run(
-            callback.getAction(), () -> valuesOf(delivery), delivery.getCallbackId(), execution);
+            new Work(
+                callback.getAction(),
+                () -> valuesOf(delivery),
+                delivery.getCallbackId(),
+                delivery.getProgress()),
+            execution);
     print(line, "\n");
     return result;
+  }
+
+  static DeliveryReport reportOf(String dagId, Delivery delivery, ActionResult result) {
+    return new DeliveryReport(
+        dagId,
+        result.isFailure() ? after(delivery, result) : withoutPayload(delivery),
+        result.isFailure() ? DeliveryOutcome.FAILED : DeliveryOutcome.SUCCESS,
+        result.error(),
+        result.retry().after().toMillis(),
+        result.retry().isFutile());
   }
 
   /**
    * For reporting a success. Nothing will be sent again, so the scheduler needs only to know which
    * event it was.
    */
-  static Delivery withoutPayload(Delivery delivery) {
+  private static Delivery withoutPayload(Delivery delivery) {
     Map<String, @Nullable Object> event = Json.readObject(delivery.getEvent());
     event.keySet().retainAll(Set.of("event_id", "type", "run_id", "task_id"));
     return new Delivery(
-        delivery.getCallbackId(), Json.write(event), delivery.getCallback(), delivery.getAttempt());
+        delivery.getCallbackId(),
+        Json.write(event),
+        delivery.getCallback(),
+        delivery.getAttempt(),
+        List.of());
+  }
+
+  /** For reporting a failure, so that the next attempt goes on from where this one stopped. */
+  static Delivery after(Delivery delivery, ActionResult result) {
+    return new Delivery(
+        delivery.getCallbackId(),
+        delivery.getEvent(),
+        delivery.getCallback(),
+        delivery.getAttempt(),
+        result.retry().progress());
   }
 
   private void print(StringBuilder line, String text) {
@@ -74,7 +106,7 @@ public record Deliverer(ActionRunner runner, Consumer<String> output) {
     var words = new EventWords(event);
     Map<String, @Nullable Object> values = new HashMap<>();
     ContextNames.FOR_CALLBACKS.forEach(name -> values.put(name, event.get(name)));
-    values.keySet().removeAll(List.of("secrets", "vars"));
+    values.keySet().removeAll(ContextNames.OF_THE_WORKER);
     values.put("params", requireNonNullElse(event.get("params"), Map.of()));
     values.put("outputs", Map.of());
     Json.readObject(delivery.getCallback().getContext())

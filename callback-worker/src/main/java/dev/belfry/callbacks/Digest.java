@@ -1,18 +1,22 @@
 package dev.belfry.callbacks;
 
-import dev.belfry.model.text.Spelling;
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.protocol.Position;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicReader;
-import dev.belfry.worker.Escapes;
+import dev.belfry.templates.web.Escapes;
+import dev.belfry.text.Spelling;
+import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.Mailer;
-import jakarta.mail.internet.InternetAddress;
+import dev.belfry.worker.Recipients;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.RetriableException;
@@ -24,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * holds the group's only partition does.
  */
 public final class Digest implements Role {
-  public record Options(List<InternetAddress> to, Duration every) {}
+  public record Options(Recipients to, Duration every) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Digest.class);
   private static final String GROUP = "digest";
@@ -35,6 +39,9 @@ public final class Digest implements Role {
   private final Mailer mailer;
   private final CompletableFuture<Void> ended;
   private volatile boolean closing;
+
+  /** Who has the digest of a period that could not be sent to all. */
+  private Map<Long, List<String>> progress = Map.of();
 
   Digest(GroupReader.Membership membership, Options options, Mailer mailer) {
     if (!mailer.isConfigured()) {
@@ -78,7 +85,7 @@ public final class Digest implements Role {
                 .filter(run -> run.status().getLongRunning())
                 .toList();
         if (!runs.isEmpty()) {
-          mailer.send(mailOf(runs, start));
+          send(runs, start);
         }
       }
       Threads.awaitEnd(membership.store(GROUP, start), RETRY);
@@ -86,6 +93,18 @@ public final class Digest implements Role {
     } catch (BelfryException | RetriableException e) {
       LOG.warn("Cannot send the digest just now: {}", BelfryException.describe(e));
       return System.currentTimeMillis() + Math.min(period, RETRY.toMillis());
+    }
+  }
+
+  /** Throws if another try could reach someone more. */
+  private void send(List<LongRun> runs, long period) {
+    ActionResult result =
+        mailer.send(mailOf(runs, period), progress.getOrDefault(period, List.of()));
+    progress = Map.of(period, result.retry().progress());
+    if (result.retry().isFutile()) {
+      LOG.warn("Of the digest, {}", result.error());
+    } else if (result.isFailure()) {
+      throw new BelfryException(requireNonNull(result.error()));
     }
   }
 
@@ -120,7 +139,6 @@ public final class Digest implements Role {
             + " running long";
     return new Mailer.Mail(
         options.to(),
-        List.of(),
         subject,
         html + "</table>",
         text.toString(),

@@ -1,10 +1,10 @@
 package dev.belfry.callbacks;
 
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Topic;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -69,8 +69,7 @@ final class ListenerFeed implements RecordHandler {
   private void run() {
     try (Subscription.Receiver receiver = listener.receiver()) {
       for (Turn turn = next(); turn != null; turn = next()) {
-        Optional<Subscription.Failure> failure =
-            receiver.receive(turn.item().event(), turn.attempt());
+        Optional<Subscription.Failure> failure = receiver.receive(turn.item().event(), turn.last());
         // A plugin may leave the flag set, and nothing else interrupts this thread.
         Thread.interrupted();
         finished(turn, failure.orElse(null));
@@ -100,12 +99,11 @@ final class ListenerFeed implements RecordHandler {
     } else {
       report(turn.item(), failure);
     }
-    Duration retryIn = failure == null ? null : failure.retryIn();
     if (!currentReleased) {
-      if (retryIn == null) {
+      if (failure == null || failure.retryIn() == null) {
         backlog.finish(turn, System.nanoTime());
       } else {
-        backlog.retryIn(retryIn, turn, System.nanoTime());
+        backlog.retry(turn, failure, System.nanoTime());
       }
     }
     current = null;
@@ -124,7 +122,8 @@ final class ListenerFeed implements RecordHandler {
             failure.delivery(),
             retryIn == null ? DeliveryOutcome.FAILED : DeliveryOutcome.LISTENER_FAILED,
             failure.error(),
-            retryIn == null ? 0 : retryIn.toMillis());
+            retryIn == null ? 0 : retryIn.toMillis(),
+            false);
     CompletableFuture<Void> written =
         wouldLoop
             ? CompletableFuture.completedFuture(null)

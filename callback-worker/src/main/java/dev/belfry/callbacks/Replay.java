@@ -1,9 +1,9 @@
 package dev.belfry.callbacks;
 
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
+import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -31,8 +31,9 @@ public final class Replay implements Consumer<Event> {
     if (!listener.wants(event)) {
       return;
     }
+    Subscription.Failure failure = null;
     for (int attempt = 1; ; attempt++) {
-      Subscription.Failure failure = listener.receiver().receive(event, attempt).orElse(null);
+      failure = listener.receiver().receive(event, failure).orElse(null);
       if (failure == null) {
         break;
       }

@@ -18,8 +18,8 @@ public record Subscription(
     String name, List<EventSelector> selectors, @Nullable Instant from, Receiver receiver) {
   /** Takes events one at a time. */
   public interface Receiver extends AutoCloseable {
-    /** Empty on success. Attempts count from 1. */
-    Optional<Failure> receive(Event event, int attempt);
+    /** Empty on success. It is given the failure of the attempt before, if there was one. */
+    Optional<Failure> receive(Event event, @Nullable Failure last);
 
     @Override
     void close();

@@ -11,9 +11,7 @@ import dev.belfry.model.RetryPolicy;
 import dev.belfry.model.StoredForm;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Field;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.model.text.Times;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.plugin.Listener;
@@ -21,12 +19,13 @@ import dev.belfry.protocol.Delivery;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Event;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +33,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -146,35 +146,44 @@ public final class Subscriptions {
    * hears of the last.
    */
   private static Delivery deliveryOf(
-      String name, Event event, int attempt, String action, String queue, Duration timeout) {
+      String name,
+      Event event,
+      Subscription.@Nullable Failure last,
+      String action,
+      String queue,
+      Duration timeout) {
     return new Delivery(
         event.id() + "-" + name,
         event.toJson(),
         new Callback(
             "listener:" + name, 0, action, "{}", queue, 0, 0L, 1.0, 0L, timeout.toMillis()),
-        attempt);
+        last == null ? 1 : last.delivery().getAttempt() + 1,
+        last == null ? List.of() : last.delivery().getProgress());
   }
 
   private record ActionReceiver(String name, Job job, Deliverer deliverer)
       implements Subscription.Receiver {
     @Override
-    public Optional<Subscription.Failure> receive(Event event, int attempt) {
+    public Optional<Subscription.Failure> receive(
+        Event event, Subscription.@Nullable Failure last) {
       Delivery delivery =
           deliveryOf(
               name,
               event,
-              attempt,
+              last,
               StoredForm.write(job.action()),
               job.queue(),
               requireNonNull(job.timeout()));
       ActionResult result = deliverer.deliver(delivery, execution -> {});
-      Duration asked = Collections.min(List.of(result.retryAfter(), job.retry().maxDelay()));
+      int attempt = delivery.getAttempt();
       Duration wait =
-          attempt > job.retry().retries()
+          attempt > job.retry().retries() || result.retry().isFutile()
               ? null
-              : Collections.max(List.of(job.retry().delayBefore(attempt), asked));
+              : job.retry().delayBefore(attempt, result.retry().after());
       return result.isFailure()
-          ? Optional.of(new Subscription.Failure(requireNonNull(result.error()), wait, delivery))
+          ? Optional.of(
+              new Subscription.Failure(
+                  requireNonNull(result.error()), wait, Deliverer.after(delivery, result)))
           : Optional.empty();
     }
 
@@ -199,7 +208,8 @@ public final class Subscriptions {
     }
 
     @Override
-    public Optional<Subscription.Failure> receive(Event event, int attempt) {
+    public Optional<Subscription.Failure> receive(
+        Event event, Subscription.@Nullable Failure last) {
       try {
         return Plugins.callIn(
             listener,
@@ -215,11 +225,12 @@ public final class Subscriptions {
             event.sequence(),
             event.dagId(),
             e.toString());
+        Delivery delivery = deliveryOf(name, event, last, "{}", Job.DEFAULT_QUEUE, Duration.ZERO);
         return Optional.of(
             new Subscription.Failure(
                 "it threw " + e.getClass().getName() + "; the worker's log has the message",
-                PLUGIN_RETRY.delayBefore(attempt),
-                deliveryOf(name, event, attempt, "{}", Job.DEFAULT_QUEUE, Duration.ZERO)));
+                PLUGIN_RETRY.delayBefore(delivery.getAttempt()),
+                delivery));
       }
     }
 

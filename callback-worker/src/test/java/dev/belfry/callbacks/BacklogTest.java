@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.callbacks.Backlog.Turn;
 import dev.belfry.events.DagChanged;
+import dev.belfry.protocol.Delivery;
 import dev.belfry.schemas.Event;
 import java.time.Duration;
 import java.util.List;
@@ -31,9 +32,22 @@ class BacklogTest {
   private Turn expect(String turn, long now) {
     Turn next = backlog.next(now).orElseThrow();
     assertThat(
-            next.item().event().dagId() + next.item().event().sequence() + " try " + next.attempt())
+            next.item().event().dagId()
+                + next.item().event().sequence()
+                + " try "
+                + attemptOf(next))
         .isEqualTo(turn);
     return next;
+  }
+
+  private static int attemptOf(Turn turn) {
+    return turn.last() == null ? 1 : turn.last().delivery().getAttempt() + 1;
+  }
+
+  private void retryIn(Duration delay, Turn turn, long now) {
+    var failed = new Delivery();
+    failed.setAttempt(attemptOf(turn));
+    backlog.retry(turn, new Subscription.Failure("down", delay, failed), now);
   }
 
   @Test
@@ -41,7 +55,7 @@ class BacklogTest {
     add("a", 1, FIRST, 1);
     add("a", 2, FIRST, 1);
     add("b", 1, FIRST, 1);
-    backlog.retryIn(Duration.ofNanos(100), expect("a1 try 1", 0), 0);
+    retryIn(Duration.ofNanos(100), expect("a1 try 1", 0), 0);
     backlog.finish(expect("b1 try 1", 1), 1);
     assertThat(backlog.next(99)).isEmpty();
     assertThat(backlog.untilRetry(99)).contains(Duration.ofNanos(1));
@@ -56,13 +70,13 @@ class BacklogTest {
   @Test
   void aSlowFailureAndFreshEventsShareTheTime() {
     add("slow", 1, FIRST, 1);
-    backlog.retryIn(Duration.ZERO, expect("slow1 try 1", 0), 50);
+    retryIn(Duration.ZERO, expect("slow1 try 1", 0), 50);
     LongStream.rangeClosed(1, 3).forEach(sequence -> add("b", sequence, FIRST, 1));
 
-    backlog.retryIn(Duration.ZERO, expect("slow1 try 2", 50), 100);
+    retryIn(Duration.ZERO, expect("slow1 try 2", 50), 100);
     backlog.finish(expect("b1 try 1", 100), 149);
     backlog.finish(expect("b2 try 1", 149), 150);
-    backlog.retryIn(Duration.ZERO, expect("slow1 try 3", 150), 200);
+    retryIn(Duration.ZERO, expect("slow1 try 3", 150), 200);
     backlog.finish(expect("b3 try 1", 200), 201);
     expect("slow1 try 4", 201);
   }
@@ -86,13 +100,13 @@ class BacklogTest {
     LongStream.range(0, 38).forEach(sequence -> add("a", sequence, FIRST, megabyte));
     assertThat(backlog.isFull()).isFalse();
     add("b", 1, SECOND, megabyte);
-    backlog.retryIn(Duration.ZERO, expect("a0 try 1", 0), 0);
+    retryIn(Duration.ZERO, expect("a0 try 1", 0), 0);
     assertThat(backlog.isFull()).isTrue();
     backlog.finish(expect("a0 try 2", 0), 0);
     assertThat(backlog.isFull()).isFalse();
 
     add("a", 38, FIRST, megabyte);
-    backlog.retryIn(Duration.ZERO, expect("a1 try 1", 0), 0);
+    retryIn(Duration.ZERO, expect("a1 try 1", 0), 0);
     backlog.drop(List.of(FIRST));
     assertThat(backlog.isFull()).isFalse();
     backlog.finish(expect("b1 try 1", 0), 0);

@@ -18,12 +18,14 @@ import dev.belfry.cli.lookup.ReplayCommand;
 import dev.belfry.cli.lookup.RunsCommand;
 import dev.belfry.cli.lookup.WhyCommand;
 import dev.belfry.cli.offline.NextCommand;
+import dev.belfry.cli.offline.RenderCommand;
+import dev.belfry.cli.offline.RunCommand;
 import dev.belfry.cli.offline.SimulateCommand;
 import dev.belfry.cli.offline.ValidateCommand;
 import dev.belfry.cli.roles.RoleCommands;
 import dev.belfry.cli.roles.UpCommand;
 import dev.belfry.model.text.Durations;
-import dev.belfry.model.text.InvalidValue;
+import dev.belfry.text.InvalidValue;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -77,6 +79,8 @@ public final class Belfry {
     Stream.of(
             UpCommand.class,
             ValidateCommand.class,
+            RenderCommand.class,
+            RunCommand.class,
             NextCommand.class,
             SimulateCommand.class,
             PublishCommand.class,

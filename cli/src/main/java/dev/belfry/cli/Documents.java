@@ -21,9 +21,20 @@ public final class Documents {
 
   /** The same, for a caller that must know whether any DAG may be missing. */
   public static DagFiles.Scan scan(List<Path> paths, Terminal terminal, Settings settings) {
+    DagFiles.Scan scan = scanQuietly(paths, terminal, settings);
+    scan.entries().forEach(entry -> report(entry, terminal));
+    return scan;
+  }
+
+  /** Leaves it to the caller to report the problems of the documents that it wants. */
+  public static List<DagFiles.Entry> readQuietly(
+      List<Path> paths, Terminal terminal, Settings settings) {
+    return scanQuietly(paths, terminal, settings).entries();
+  }
+
+  private static DagFiles.Scan scanQuietly(List<Path> paths, Terminal terminal, Settings settings) {
     DagFiles.Scan scan = DagFiles.scan(paths, settings.surroundings());
     scan.warnings().forEach(terminal::note);
-    scan.entries().forEach(entry -> report(entry, terminal));
     if (scan.entries().isEmpty()) {
       throw new BelfryException(
           "there is no DAG in " + paths.stream().map(Path::toString).collect(joining(", ")));

@@ -45,13 +45,20 @@ public record EventLines(ZoneId zone, DateTimeFormatter times) {
 
   public String of(Event event) {
     var words = new EventWords(event.toMap());
+    return withoutRun(event, words)
+        + (words.has("run_id") ? "  [" + words.text("run_id") + "]" : "");
+  }
+
+  public String withoutRun(Event event) {
+    return withoutRun(event, new EventWords(event.toMap()));
+  }
+
+  private String withoutRun(Event event, EventWords words) {
     String detail = words.detail();
     return of(
         event.occurredAt(),
         event.dagId(),
-        words.headline()
-            + (detail.isEmpty() ? "" : ": " + detail)
-            + (words.has("run_id") ? "  [" + words.text("run_id") + "]" : ""));
+        words.headline() + (detail.isEmpty() ? "" : ": " + detail));
   }
 
   public String of(Instant time, String source, String text) {

@@ -35,7 +35,6 @@ public final class Logging extends ContextAwareBase implements Configurator {
           "org.apache",
           "kafka",
           "state.change",
-          "com.hubspot",
           "de.focus_shift",
           "org.eclipse",
           "io.javalin",

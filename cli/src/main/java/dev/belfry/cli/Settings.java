@@ -7,8 +7,6 @@ import dev.belfry.console.Console;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Durations;
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.plugin.Timetable;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.schemas.BelfryException;
@@ -16,8 +14,11 @@ import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.TopicSetup;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionSettings;
-import dev.belfry.worker.Mailer;
+import dev.belfry.worker.Recipients;
+import dev.belfry.worker.Seal;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
@@ -65,7 +66,13 @@ public final class Settings {
           "smtp.security",
           "smtp.user",
           "smtp.password",
-          "smtp.from");
+          "smtp.from",
+          "smtp.oauth.token.url",
+          "smtp.oauth.client.id",
+          "smtp.oauth.client.secret",
+          "smtp.oauth.scope",
+          "smtp.oauth.refresh.token",
+          Seal.SETTING);
 
   private static final int USUAL_PARTITIONS = 12;
 
@@ -233,13 +240,13 @@ public final class Settings {
     if (!Files.isDirectory(workdir)) {
       throw new BelfryException("there is no folder " + workdir);
     }
-    return new ActionSettings(
+    return ActionSettings.of(
         workdir.toAbsolutePath(),
         scratch.toAbsolutePath(),
         folder("secrets.dir").orElse(null),
         environment,
         plugins(),
-        new Mailer(config()));
+        config());
   }
 
   public Digest.@Nullable Options digest() {
@@ -248,7 +255,7 @@ public final class Settings {
         .map(
             to ->
                 new Digest.Options(
-                    Mailer.addresses(to), duration("digest.every").orElse(Duration.ofHours(1))))
+                    Recipients.parse(to), duration("digest.every").orElse(Duration.ofHours(1))))
         .orElse(null);
   }
 

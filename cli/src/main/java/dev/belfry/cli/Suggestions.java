@@ -2,7 +2,7 @@ package dev.belfry.cli;
 
 import static java.util.Map.entry;
 
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.Spelling;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;

@@ -88,12 +88,21 @@ public final class Terminal {
 
   /** A program's output. It is kept exactly, unless it goes to a terminal. */
   public void verbatim(String text) {
-    print(
-        attended == Attended.BOTH
-            ? CONTROL
-                .matcher(text.replaceAll("\u001b\\[[0-9;]*m", "").replaceAll("\r\n?", "\n"))
-                .replaceAll("?")
-            : text);
+    print(harmless(text));
+  }
+
+  /** The same, for work that goes on even if nobody reads its output any more. */
+  public synchronized void verbatimAtOnce(String text) {
+    out.print(harmless(text));
+    out.flush();
+  }
+
+  private String harmless(String text) {
+    return attended == Attended.BOTH
+        ? CONTROL
+            .matcher(text.replaceAll("\u001b\\[[0-9;]*m", "").replaceAll("\r\n?", "\n"))
+            .replaceAll("?")
+        : text;
   }
 
   public void table(List<String> columns, List<List<String>> rows) {

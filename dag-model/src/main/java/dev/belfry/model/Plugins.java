@@ -1,12 +1,12 @@
 package dev.belfry.model;
 
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.plugin.Action;
 import dev.belfry.plugin.Listener;
 import dev.belfry.plugin.Plugin;
 import dev.belfry.plugin.Timetable;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,5 +1,6 @@
 package dev.belfry.model;
 
+import dev.belfry.model.text.Durations;
 import java.time.Duration;
 
 /** How often to try again, and after how long. */
@@ -8,6 +9,11 @@ public record RetryPolicy(int retries, Duration delay, double backoff, Duration 
       new RetryPolicy(0, Duration.ofMinutes(5), 1, Duration.ofDays(1));
   public static final RetryPolicy FOR_CALLBACKS =
       new RetryPolicy(8, Duration.ofSeconds(10), 2, Duration.ofDays(1));
+
+  /** The same, but at least as long as a server asked for, up to the longest delay. */
+  public Duration delayBefore(int retry, Duration asked) {
+    return Durations.longer(delayBefore(retry), Durations.shorter(asked, maxDelay));
+  }
 
   /** Retries count from 1. */
   public Duration delayBefore(int retry) {

@@ -19,6 +19,10 @@ public record Task(
     @Nullable Duration deadline,
     Map<Hook, List<Job>> callbacks) {
 
+  public boolean hasCallback(Hook hook) {
+    return !callbacks.getOrDefault(hook, List.of()).isEmpty();
+  }
+
   /** What the task waits for besides its upstream tasks. */
   public record Order(
       boolean dependsOnPast,

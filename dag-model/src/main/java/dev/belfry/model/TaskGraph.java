@@ -88,7 +88,11 @@ public final class TaskGraph {
   }
 
   public BitSet ancestors(int index) {
-    return reach(only(index), upstream, any -> true);
+    return ancestors(only(index));
+  }
+
+  public BitSet ancestors(BitSet of) {
+    return reach(of, upstream, any -> true);
   }
 
   /** The tasks below these, going down only through those that pass the test. */

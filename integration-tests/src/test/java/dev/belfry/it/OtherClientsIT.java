@@ -63,7 +63,7 @@ class OtherClientsIT {
                       jar.getFileName()
                           .toString()
                           .matches(
-                              "(belfry-schemas|kafka-clients|avro|jackson-(core|databind|annotations)|slf4j-api|jspecify)-.*"))
+                              "(belfry-schemas|kafka-clients|avro|jackson-(core|databind|annotations)|httpclient5|httpcore5|slf4j-api|jspecify)-.*"))
               .map(Path::toString)
               .collect(joining(":"));
       belfry

@@ -13,11 +13,8 @@ import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.SSLContext;
 import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
 /**
  * A properties file with Kafka's, Confluent's and Belfry's own keys. The environment overrides any
@@ -116,17 +113,17 @@ public final class ClientConfig {
    * TLS as the {@code ssl.*} settings under a prefix describe it, by Kafka's names. Empty if there
    * are none.
    */
-  public Optional<SSLSocketFactory> tls(String prefix) {
-    if (under(prefix + "ssl.").isEmpty()) {
-      return Optional.empty();
-    }
-    try (var factory = new DefaultSslEngineFactory()) {
-      factory.configure(new ConfigDef().withClientSslSupport().parse(under(prefix)));
-      return Optional.of(factory.sslContext().getSocketFactory());
-    } catch (KafkaException e) {
-      throw new BelfryException(
-          "cannot use the " + prefix + "ssl settings: " + BelfryException.describe(e), e);
-    }
+  public Optional<SSLContext> tls(String prefix) {
+    return under(prefix + "ssl.").isEmpty()
+        ? Optional.empty()
+        : Optional.of(Tls.only(prefix, under(prefix)));
+  }
+
+  /** The same for a client of many servers, which goes on trusting the public authorities. */
+  public Optional<SSLContext> tlsBesidePublic(String prefix) {
+    return under(prefix + "ssl.").isEmpty()
+        ? Optional.empty()
+        : Optional.of(Tls.besidePublic(prefix, under(prefix)));
   }
 
   /** Everything, for a Kafka client to take what it knows. */

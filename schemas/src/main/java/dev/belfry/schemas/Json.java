@@ -33,6 +33,11 @@ public final class Json {
     }
   }
 
+  /** Text as it is, nothing for null, and anything else as JSON. */
+  public static String plainText(@Nullable Object value) {
+    return value == null ? "" : value instanceof String text ? text : write(value);
+  }
+
   public static byte[] writeBytes(Object value) {
     try {
       return MAPPER.writeValueAsBytes(value);

@@ -1,27 +1,23 @@
 package dev.belfry.tasks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
-import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.WorkerId;
-import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Threads;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.Execution;
 import dev.belfry.worker.Reporter;
+import dev.belfry.worker.Work;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
@@ -113,54 +109,24 @@ final class Holdings {
             grant.getTimeoutMs() == null ? null : Duration.ofMillis(grant.getTimeoutMs()),
             lease.length(),
             lease.pause(),
-            log::append);
+            log);
     running.put(attempt, new Running(attempt, execution, lease));
     threads.execute(
         () -> {
           try {
-            // Each attempt has its own key, or a server would answer a rerun from its memory.
-            String key =
-                UUID.nameUUIDFromBytes(
-                        (attempt.getDagId()
-                                + "/"
-                                + attempt.getRunId()
-                                + "/"
-                                + attempt.getTaskId()
-                                + "/"
-                                + attempt.getAttempt())
-                            .getBytes(UTF_8))
-                    .toString();
-            ActionResult result =
-                runner.run(grant.getAction(), () -> valuesOf(grant), key, execution);
+            ActionResult result = runner.run(Work.of(grant), execution);
             Instant end = Instant.now();
             log.close(result.error());
             report(
                 attempt,
                 result.isFailure() && lease.hasRunOut()
-                    ? new ActionResult(
-                        AttemptOutcome.LOST, Heartbeats.CUT_OFF, result.outputs(), Duration.ZERO)
+                    ? result.as(AttemptOutcome.LOST, Heartbeats.CUT_OFF)
                     : result,
                 end);
           } finally {
             finished(attempt);
           }
         });
-  }
-
-  private static Map<String, @Nullable Object> valuesOf(Grant grant) {
-    AttemptId attempt = grant.getAttempt();
-    Map<String, @Nullable Object> values = Json.readObject(grant.getContext());
-    values.putAll(
-        Map.of(
-            "dag_id",
-            attempt.getDagId(),
-            "run_id",
-            attempt.getRunId(),
-            "task_id",
-            attempt.getTaskId(),
-            "attempt",
-            attempt.getAttempt()));
-    return values;
   }
 
   /** Lets attempts finish for a while, then stops them as lost, so that their retries apply. */
@@ -186,10 +152,7 @@ final class Holdings {
   }
 
   private void report(AttemptId attempt, ActionResult result, Instant end) {
-    reporter.tell(
-        attempt.getDagId(),
-        new AttemptResult(
-            attempt, worker, result.outcome(), end, result.error(), result.outputs()));
+    reporter.tell(attempt.getDagId(), result.report(attempt, worker, end));
   }
 
   private synchronized @Nullable Long takeClaim(AttemptId attempt) {

@@ -4,7 +4,9 @@ import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Threads;
+import dev.belfry.worker.Execution;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,6 +31,7 @@ final class LogShipper implements AutoCloseable {
   /** Beyond this, only an attempt's last chunk is kept, since that is where its error will be. */
   private static final int MOST_CHARS = 10 * 1024 * 1024;
 
+  private static final int MOST_ACTION_CHARS = 1_000_000;
   private static final long FLUSH_MILLIS = 500;
 
   private final Cluster cluster;
@@ -60,9 +64,10 @@ final class LogShipper implements AutoCloseable {
     producer.close(Duration.ofSeconds(5));
   }
 
-  final class AttemptLog {
+  final class AttemptLog implements Execution.Log {
     private final AttemptId attempt;
     private final StringBuilder unsent = new StringBuilder();
+    private @Nullable String unsentAction;
     private int chunks;
     private long sent;
     private long dropped;
@@ -72,7 +77,21 @@ final class LogShipper implements AutoCloseable {
       this.attempt = attempt;
     }
 
-    synchronized void append(String text) {
+    @Override
+    public void action(Supplier<Map<String, Object>> rendered) {
+      Map<String, Object> action = rendered.get();
+      String json = Json.write(action);
+      String kept =
+          json.length() <= MOST_ACTION_CHARS
+              ? json
+              : Json.write(Map.of(action.keySet().iterator().next(), "(over the limit of 1 MB)"));
+      synchronized (this) {
+        unsentAction = kept;
+      }
+    }
+
+    @Override
+    public synchronized void append(String text) {
       unsent.append(text);
       atLineStart = text.isEmpty() ? atLineStart : text.endsWith("\n");
       while (sent < MOST_CHARS && unsent.length() >= CHUNK_CHARS) {
@@ -103,16 +122,17 @@ final class LogShipper implements AutoCloseable {
 
     private synchronized void flush() {
       int count = Math.min(unsent.length(), CHUNK_CHARS);
-      if (sent < MOST_CHARS && count > 0) {
-        send(Character.isHighSurrogate(unsent.charAt(count - 1)) ? count - 1 : count);
+      if (sent < MOST_CHARS) {
+        send(count > 0 && Character.isHighSurrogate(unsent.charAt(count - 1)) ? count - 1 : count);
       }
     }
 
     private void send(int count) {
-      if (count == 0) {
+      if (count == 0 && unsentAction == null) {
         return;
       }
-      var chunk = new LogChunk(attempt, chunks++, unsent.substring(0, count));
+      var chunk = new LogChunk(attempt, chunks++, unsent.substring(0, count), unsentAction);
+      unsentAction = null;
       unsent.delete(0, count);
       sent += count;
       var unused =

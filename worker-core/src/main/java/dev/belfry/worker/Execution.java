@@ -3,9 +3,10 @@ package dev.belfry.worker;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.Threads;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The handle on one attempt at an action, by which other threads stop it or vouch for it. */
@@ -13,10 +14,19 @@ public final class Execution {
   /** The time between TERM and KILL. */
   public static final Duration USUAL_PAUSE = Duration.ofSeconds(10);
 
+  /** Takes what an attempt has to tell, with its secrets masked. */
+  public interface Log {
+    /** The action's output, in pieces of any length. */
+    void append(String text);
+
+    /** The action with its templates filled in. It comes before any output. */
+    default void action(Supplier<Map<String, Object>> rendered) {}
+  }
+
   final @Nullable Duration timeout;
   private final @Nullable Duration lease;
   final Duration pause;
-  final Consumer<String> log;
+  final Log log;
 
   private final CompletableFuture<ActionResult> stopped = new CompletableFuture<>();
   private volatile long renewedAt = System.nanoTime();
@@ -24,10 +34,8 @@ public final class Execution {
   /**
    * @param lease a shell's processes stop by themselves after this long without {@link #renew},
    *     even if the worker is frozen
-   * @param log takes the action's output, in pieces of any length
    */
-  public Execution(
-      @Nullable Duration timeout, @Nullable Duration lease, Duration pause, Consumer<String> log) {
+  public Execution(@Nullable Duration timeout, @Nullable Duration lease, Duration pause, Log log) {
     this.timeout = timeout;
     this.lease = lease;
     this.pause = pause;

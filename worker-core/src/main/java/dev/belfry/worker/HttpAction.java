@@ -1,243 +1,207 @@
 package dev.belfry.worker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.belfry.model.ActionSpec;
-import dev.belfry.model.template.Piece;
+import dev.belfry.model.template.Occasion;
 import dev.belfry.model.text.Durations;
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
-import java.io.ByteArrayOutputStream;
+import dev.belfry.schemas.web.WebClient;
+import dev.belfry.templates.OverLimit;
+import dev.belfry.templates.Piece;
+import dev.belfry.templates.values.Budget;
+import dev.belfry.templates.web.Url;
+import dev.belfry.text.InvalidValue;
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.UnknownHostException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
-/** Sends one request. A status outside 2xx fails, redirects included. */
+/** One attempt at a request. A status outside 2xx fails it. */
 final class HttpAction {
   private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(1);
-  private static final int KEPT_BODY_BYTES = 8192;
-  private static final Pattern NOT_IN_A_URL =
-      Pattern.compile("[^\\w.~:/?#\\[\\]@!$&'()*+,;=%-]+|%(?!\\p{XDigit}{2})");
-  private static final Pattern NOT_IN_A_HEADER = Pattern.compile("[^\\x20-\\x7e]+");
-
-  static {
-    // A request on a connection that the server has dropped fails, and many drop theirs after five
-    // seconds.
-    System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "4");
-  }
-
-  /** Built on first use, since that takes a while. */
-  private static final class Shared {
-    static final HttpClient CLIENT =
-        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  }
-
-  ActionResult run(
-      ActionSpec.Http http,
-      Rendering rendering,
-      String key,
-      Execution execution,
-      Consumer<String> log) {
-    List<Piece> url = rendering.pieces(http.url());
-    HttpRequest request = request(http, uriOf(url), rendering, key);
-    String server =
-        url.stream().anyMatch(piece -> piece instanceof Piece.Value value && value.operators())
-            ? "the server"
-            : request.uri().getHost();
-    Duration timeout =
-        requireNonNullElse(
-            http.timeout(),
-            requireNonNullElse(execution.timeout, USUAL_TIMEOUT)
-                .plusMillis(execution.timeout == null ? 0 : 1000));
-    var body = new ByteArrayOutputStream();
-    CompletableFuture<HttpResponse<Void>> sent =
-        Shared.CLIENT.sendAsync(
-            request,
-            HttpResponse.BodyHandlers.ofByteArrayConsumer(
-                chunk -> {
-                  if (body.size() <= KEPT_BODY_BYTES) {
-                    chunk.ifPresent(body::writeBytes);
-                  }
-                }));
-    CompletableFuture<ActionResult> result =
-        sent.thenApply(response -> resultOf(response, body, server, log))
-            .completeOnTimeout(
-                ActionResult.failed(server + " did not answer within " + Durations.format(timeout)),
-                timeout.toMillis(),
-                TimeUnit.MILLISECONDS)
-            .exceptionally(
-                failure ->
-                    ActionResult.failed(
-                        failure.getCause() instanceof ConnectException
-                            ? "cannot connect to " + server
-                            : "the request to "
-                                + server
-                                + " failed: "
-                                + BelfryException.describe(failure)));
-    try {
-      return execution.await(result, () -> sent.cancel(true));
-    } finally {
-      sent.cancel(true);
-    }
-  }
-
-  private static HttpRequest request(
-      ActionSpec.Http http, URI uri, Rendering rendering, String key) {
-    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    http.headers()
-        .forEach(
-            (name, source) ->
-                headers.put(
-                    name,
-                    Escapes.percent(Escapes.oneLine(rendering.text(source)), NOT_IN_A_HEADER)));
-    headers.putIfAbsent("Idempotency-Key", Escapes.percent(key, NOT_IN_A_HEADER));
-    headers.putIfAbsent("User-Agent", "belfry");
-    if (uri.getUserInfo() != null) {
-      headers.putIfAbsent(
-          "Authorization",
-          "Basic " + Base64.getEncoder().encodeToString(uri.getUserInfo().getBytes(UTF_8)));
-    }
-    String body = null;
-    String written = http.body();
-    if (written != null) {
-      String type =
-          headers.computeIfAbsent(
-              "Content-Type",
-              name ->
-                  written.matches("(?s)\\s*(\\{\\s*\"|\\[\\s*[\"{]).*")
-                      ? "application/json"
-                      : "text/plain; charset=utf-8");
-      body = bodyOf(written, type.toLowerCase(Locale.ROOT), rendering);
-    } else if (http.json() != null
-        || (rendering.event().isPresent()
-            && !Set.of("GET", "HEAD").contains(requireNonNullElse(http.method(), "POST")))) {
-      headers.putIfAbsent("Content-Type", "application/json");
-      body =
-          Json.write(
-              http.json() != null ? rendering.tree(http.json()) : rendering.event().orElseThrow());
-    }
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(uri)
-            .method(
-                requireNonNullElse(http.method(), body == null ? "GET" : "POST"),
-                body == null
-                    ? HttpRequest.BodyPublishers.noBody()
-                    : HttpRequest.BodyPublishers.ofString(body));
-    headers.forEach(request::header);
-    return request.build();
-  }
-
-  private static String bodyOf(String source, String contentType, Rendering rendering) {
-    if (contentType.contains("json")) {
-      return jsonText(rendering.pieces(source));
-    }
-    if (contentType.contains("x-www-form-urlencoded")) {
-      return rendering.escaped(source, HttpAction::inUrl);
-    }
-    return contentType.contains("html") || contentType.contains("xml")
-        ? rendering.html(source)
-        : rendering.text(source);
-  }
-
-  /** Inside a string a value is escaped, and outside one it is a whole JSON value. */
-  private static String jsonText(List<Piece> pieces) {
-    var json = new StringBuilder();
-    boolean inString = false;
-    for (Piece piece : pieces) {
-      if (piece instanceof Piece.Value value) {
-        json.append(
-            inString
-                ? Escapes.json(value.text())
-                : value.lastFilter().equals("tojson") ? value.text() : Json.write(value.value()));
-      } else {
-        json.append(piece.text());
-        inString ^=
-            piece.text().replaceAll("(?s)\\\\.", "").chars().filter(letter -> letter == '"').count()
-                    % 2
-                == 1;
-      }
-    }
-    return json.toString();
-  }
+  private static final int MAX_REDIRECTS = 10;
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+  private static final int SHOWN_CHARS = 8192;
 
   /**
-   * Before the query, a secret or a var may be any part of the URL. Every other value is one
-   * segment or one parameter.
+   * Far more than is shown, since a cut could fall inside a secret, which would then not be masked.
    */
-  private static URI uriOf(List<Piece> pieces) {
-    var url = new StringBuilder();
-    for (Piece piece : pieces) {
-      boolean isText =
-          piece instanceof Piece.Value value && (!value.operators() || url.indexOf("?") >= 0);
-      url.append(
-          isText
-              ? inUrl((Piece.Value) piece)
-              : Escapes.percent(
-                  piece instanceof Piece.Value ? piece.text().strip() : piece.text(),
-                  NOT_IN_A_URL));
-      if (isText && url.indexOf("?") < 0 && url.toString().matches(".*/\\.\\.?")) {
-        throw new InvalidValue("'" + piece.text() + "' cannot be a segment of a URL's path");
+  private static final int KEPT_BYTES = 128 * 1024;
+
+  private final WebClient web;
+  private final ActionSpec.Http spec;
+  private final Attempt attempt;
+  private final WebClient.Request first;
+  private final boolean mayNameServer;
+  private final Duration timeout;
+  private final CompletableFuture<ActionResult> result = new CompletableFuture<>();
+  private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
+  private volatile URI current;
+
+  HttpAction(WebClient web, ActionSpec.Http spec, Attempt attempt) {
+    this.web = web;
+    this.spec = spec;
+    this.attempt = attempt;
+    List<Piece> url = attempt.rendering.pieces(spec.url());
+    this.first = HttpRequests.of(spec, Url.of(url), attempt);
+    this.current = first.url();
+    this.mayNameServer = Url.text(Piece.masked(url)).contains(WebClient.hostOf(current));
+    Duration limit = attempt.execution.timeout;
+    this.timeout =
+        requireNonNullElse(spec.timeout(), limit == null ? USUAL_TIMEOUT : limit.plusSeconds(1));
+  }
+
+  ActionResult run() {
+    var unused = Attempt.start(this::exchange, result);
+    try {
+      return attempt.execution.await(
+          result.completeOnTimeout(late(), timeout.toMillis(), TimeUnit.MILLISECONDS),
+          () -> abandoned.complete(null));
+    } finally {
+      abandoned.complete(null);
+    }
+  }
+
+  private ActionResult exchange() {
+    try {
+      WebClient.Request request = first;
+      for (int redirects = 0; ; redirects++) {
+        current = request.url();
+        WebClient.Response response =
+            web.send(
+                request,
+                timeout,
+                spec.outputs().isEmpty() ? KEPT_BYTES : Budget.MAX_TEXT,
+                this::cancelWhenAbandoned);
+        String location = response.headers().get("Location");
+        if (!spec.followRedirects() || !REDIRECTS.contains(response.status()) || location == null) {
+          return resultOf(response);
+        }
+        if (redirects == MAX_REDIRECTS) {
+          return ActionResult.failed(server() + " redirects more than " + MAX_REDIRECTS + " times");
+        }
+        request = HttpRequests.redirected(request, response.status(), location, attempt.masker);
+      }
+    } catch (IOException e) {
+      return failureOf(e);
+    }
+  }
+
+  private void cancelWhenAbandoned(Runnable cancel) {
+    var unused = abandoned.thenRun(cancel);
+  }
+
+  /** The library's messages quote the host, which may come from a secret. */
+  private ActionResult failureOf(IOException failure) {
+    if (failure instanceof UnknownHostException || failure instanceof ConnectException) {
+      return ActionResult.failed(
+          (failure instanceof ConnectException
+                  ? "cannot connect to "
+                  : "cannot find the address of ")
+              + (web.usesProxy(current) ? "the proxy for " : "")
+              + server());
+    }
+    if (failure instanceof InterruptedIOException) {
+      return late();
+    }
+    String cause = BelfryException.describe(failure);
+    return ActionResult.failed(
+        failure instanceof SSLHandshakeException && cause.contains("valid certification path")
+            ? "the certificate of "
+                + server()
+                + " is from an unknown authority; add that to http.ssl.truststore.location"
+            : "the request to "
+                + server()
+                + " failed: "
+                + cause.replace(WebClient.hostOf(current), server()));
+  }
+
+  private ActionResult late() {
+    return ActionResult.failed(server() + " did not answer within " + Durations.format(timeout));
+  }
+
+  private String server() {
+    return mayNameServer ? WebClient.hostOf(current) : "the server";
+  }
+
+  /** The body of a success is not logged, since it may well hold a token. */
+  private ActionResult resultOf(WebClient.Response response) {
+    Map<String, String> outputs =
+        new HashMap<>(Map.of(ActionSpec.Http.STATUS, Integer.toString(response.status())));
+    String summary = "HTTP " + response.status() + " from " + server();
+    if (response.status() / 100 == 2) {
+      attempt.log(summary + "\n");
+      try {
+        spec.outputs().forEach((key, source) -> outputs.put(key, output(source, response)));
+        return ActionResult.SUCCESS.with(outputs);
+      } catch (InvalidValue e) {
+        return ActionResult.failed(summary + ", but " + BelfryException.describe(e)).with(outputs);
+      }
+    }
+    String location = response.headers().get("Location");
+    if (location != null && REDIRECTS.contains(response.status())) {
+      summary +=
+          ", which redirects to "
+              + StringUtils.substringBefore(location, "?")
+              + "; to go there, set follow_redirects: true";
+    } else if (!response.text().isBlank()) {
+      summary +=
+          ": " + StringUtils.abbreviate(attempt.masker.mask(response.text().strip()), SHOWN_CHARS);
+    }
+    attempt.log(summary + "\n");
+    return ActionResult.failed(
+            summary,
+            new ActionResult.Retry(
+                false,
+                retryAfter(response.headers().getOrDefault("Retry-After", "")),
+                null,
+                List.of()))
+        .with(outputs);
+  }
+
+  private String output(String source, WebClient.Response response) {
+    Map<String, @Nullable Object> fields =
+        new HashMap<>(Map.of("status", response.status(), "headers", response.headers()));
+    Set<String> read =
+        Rendering.parsed(source).references().stream()
+            .filter(reference -> reference.root().equals(Occasion.RESPONSE))
+            .map(reference -> reference.key().orElse("text"))
+            .collect(toSet());
+    if (response.isCut() && (read.contains("text") || read.contains("json"))) {
+      throw new InvalidValue(
+          "its body is over the limit of " + Budget.MAX_TEXT / 1_000_000 + " MB");
+    }
+    fields.put("text", response.text());
+    if (read.contains("json")) {
+      try {
+        fields.put("json", Json.read(response.text().replaceFirst("^\uFEFF", "")));
+      } catch (BelfryException e) {
+        throw new InvalidValue("its body is not JSON");
       }
     }
     try {
-      var uri = new URI(url.toString());
-      if (uri.getHost() != null && String.valueOf(uri.getScheme()).matches("(?i)https?")) {
-        return uri;
-      }
-    } catch (URISyntaxException e) {
-      // Its message would quote the URL, which may be a secret.
+      return Piece.textOf(attempt.rendering.pieces(source, Map.of(Occasion.RESPONSE, fields)));
+    } catch (OverLimit e) {
+      throw new InvalidValue(e.problem());
     }
-    throw new InvalidValue(
-        "the url is no http or https URL once it is rendered",
-        "only a secret or a var may be a whole URL");
-  }
-
-  private static String inUrl(Piece.Value value) {
-    return value.lastFilter().equals("urlencode") ? value.text() : Escapes.url(value.text());
-  }
-
-  private static ActionResult resultOf(
-      HttpResponse<Void> response,
-      ByteArrayOutputStream body,
-      String server,
-      Consumer<String> log) {
-    // A body that was cut is not shown, since the cut could fall inside a secret.
-    String text = body.size() > KEPT_BODY_BYTES ? "" : body.toString(UTF_8).strip();
-    String summary =
-        "HTTP " + response.statusCode() + " from " + server + (text.isEmpty() ? "" : ": " + text);
-    log.accept(summary + "\n");
-    return response.statusCode() / 100 == 2
-        ? ActionResult.SUCCESS
-        : new ActionResult(
-            AttemptOutcome.FAILED,
-            summary,
-            Map.of(),
-            response
-                .headers()
-                .firstValue("Retry-After")
-                .map(HttpAction::retryAfter)
-                .orElse(Duration.ZERO));
   }
 
   private static Duration retryAfter(String value) {

@@ -2,25 +2,27 @@ package dev.belfry.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
+import dev.belfry.schemas.web.WebClient;
+import dev.belfry.templates.web.Escapes;
+import dev.belfry.text.Spelling;
+import jakarta.mail.Address;
+import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
-import jakarta.mail.internet.AddressException;
-import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeMultipart;
-import java.io.UnsupportedEncodingException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends mail through the server that the {@code smtp.*} settings name. */
 public final class Mailer {
@@ -29,12 +31,11 @@ public final class Mailer {
    * repeat shows once.
    */
   public record Mail(
-      List<InternetAddress> to,
-      List<InternetAddress> cc,
-      String subject,
-      String html,
-      String text,
-      String key) {}
+      Recipients to, Recipients cc, String subject, String html, String text, String key) {
+    public Mail(Recipients to, String subject, String html, String text, String key) {
+      this(to, Recipients.NOBODY, subject, html, text, key);
+    }
+  }
 
   private enum Security {
     STARTTLS,
@@ -47,8 +48,11 @@ public final class Mailer {
   private final ClientConfig config;
   private final Properties settings = new Properties();
 
-  public Mailer(ClientConfig config) {
+  private final @Nullable MailToken token;
+
+  Mailer(ClientConfig config, WebClient web) {
     this.config = config;
+    this.token = config.under(MailToken.PREFIX).isEmpty() ? null : new MailToken(config, web);
     String host = config.get("smtp.host").orElse("");
     // A password or a mail never crosses a network unencrypted unless the operator says so.
     Security usual =
@@ -83,9 +87,19 @@ public final class Mailer {
             TIMEOUT_MILLIS,
             "mail.smtp.socketFactory.fallback",
             "false"));
-    config.tls("smtp.").ifPresent(factory -> settings.put("mail.smtp.ssl.socketFactory", factory));
+    settings.putAll(
+        Map.of("mail.smtp.writetimeout", TIMEOUT_MILLIS, "mail.smtp.sendpartial", "true"));
+    if (token != null) {
+      if (config.get("smtp.password").isPresent()) {
+        throw new BelfryException("set smtp.password or smtp.oauth.*, but not both");
+      }
+      settings.put("mail.smtp.auth.mechanisms", "XOAUTH2");
+    }
+    config
+        .tls("smtp.")
+        .ifPresent(tls -> settings.put("mail.smtp.ssl.socketFactory", tls.getSocketFactory()));
     if (!host.isEmpty()) {
-      addresses(config.require("smtp.from"));
+      Recipients.parse(config.require("smtp.from"));
     }
   }
 
@@ -93,55 +107,60 @@ public final class Mailer {
     return config.get("smtp.host").isPresent();
   }
 
-  Optional<String> password() {
-    return config.get("smtp.password");
+  /** By the names of their settings. */
+  Map<String, String> credentials() {
+    return Stream.of(
+            "smtp.password", MailToken.PREFIX + "client.secret", MailToken.PREFIX + "refresh.token")
+        .filter(key -> config.get(key).isPresent())
+        .collect(Collectors.toMap(key -> key, config::require));
   }
 
-  /** One address or several, separated by commas or semicolons. */
-  public static List<InternetAddress> addresses(String text) {
-    try {
-      List<InternetAddress> addresses =
-          List.of(InternetAddress.parse(Escapes.oneLine(text).replace(';', ','), true));
-      for (InternetAddress address : addresses) {
-        address.validate();
-        address.setPersonal(address.getPersonal(), UTF_8.name());
-      }
-      return addresses;
-    } catch (AddressException | UnsupportedEncodingException e) {
-      throw new InvalidValue("'" + text + "' is no mail address");
-    }
-  }
-
-  public void send(Mail mail) {
+  /**
+   * Sends it to each recipient who has neither got it nor been refused, by the progress of earlier
+   * attempts.
+   */
+  public ActionResult send(Mail mail, List<String> earlier) {
     if (!isConfigured()) {
       throw new BelfryException("this worker has no mail server; set smtp.host and smtp.from");
     }
+    var progress = new MailProgress(mail, earlier);
+    Address[] pending = progress.pending();
     try {
-      var message =
-          new MimeMessage(Session.getInstance(settings)) {
-            @Override
-            protected void updateMessageID() throws MessagingException {
-              setHeader(
-                  "Message-ID",
-                  "<" + UUID.nameUUIDFromBytes(mail.key().getBytes(UTF_8)) + "@belfry.invalid>");
-            }
-          };
-      message.setFrom(addresses(config.require("smtp.from")).get(0));
-      message.setRecipients(Message.RecipientType.TO, mail.to().toArray(InternetAddress[]::new));
-      message.setRecipients(Message.RecipientType.CC, mail.cc().toArray(InternetAddress[]::new));
-      message.setSubject(Escapes.oneLine(mail.subject()), UTF_8.name());
-      message.setHeader("Auto-Submitted", "auto-generated");
-      message.setContent(
-          new MimeMultipart("alternative", part(mail.text(), "plain"), part(mail.html(), "html")));
-      Transport.send(message, config.get("smtp.user").orElse(null), password().orElse(null));
+      if (pending.length > 0) {
+        Transport.send(
+            messageOf(mail),
+            pending,
+            config.get("smtp.user").orElse(null),
+            token != null ? token.current() : config.get("smtp.password").orElse(null));
+        progress.sent(pending);
+      }
     } catch (MessagingException e) {
-      throw new BelfryException(
-          "cannot send mail through "
-              + config.require("smtp.host")
-              + ": "
-              + BelfryException.describe(e),
-          e);
+      if (token != null && e instanceof AuthenticationFailedException) {
+        token.forget();
+      }
+      progress.failed(e, config.require("smtp.host"));
     }
+    return progress.result();
+  }
+
+  private MimeMessage messageOf(Mail mail) throws MessagingException {
+    var message =
+        new MimeMessage(Session.getInstance(settings)) {
+          @Override
+          protected void updateMessageID() throws MessagingException {
+            setHeader(
+                "Message-ID",
+                "<" + UUID.nameUUIDFromBytes(mail.key().getBytes(UTF_8)) + "@belfry.invalid>");
+          }
+        };
+    message.setFrom(Recipients.parse(config.require("smtp.from")).valid().get(0));
+    message.setRecipients(Message.RecipientType.TO, mail.to().valid().toArray(Address[]::new));
+    message.setRecipients(Message.RecipientType.CC, mail.cc().valid().toArray(Address[]::new));
+    message.setSubject(Escapes.oneLine(mail.subject()), UTF_8.name());
+    message.setHeader("Auto-Submitted", "auto-generated");
+    message.setContent(
+        new MimeMultipart("alternative", part(mail.text(), "plain"), part(mail.html(), "html")));
+    return message;
   }
 
   private static MimeBodyPart part(String text, String subtype) throws MessagingException {

@@ -3,43 +3,52 @@ package dev.belfry.worker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.model.Limits;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
-/** Reads the {@code key=value} lines that a script wrote. */
+/** Makes an attempt's outputs fit to leave the worker. */
 final class Outputs {
   static final String TOO_LARGE =
       "the outputs are over the limit of " + (Limits.VALUES_BYTES >> 10) + " KB";
 
   private Outputs() {}
 
-  /**
-   * A fault in them fails an attempt that had succeeded. One that had failed keeps its own error,
-   * and the lines that are whole.
-   */
-  static ActionResult addTo(ActionResult result, Path file, Masker masker) throws IOException {
-    if (!Files.isRegularFile(file)) {
-      return result;
+  /** Each one that holds a secret is masked, and travels whole beside that, under seal. */
+  static ActionResult sealed(ActionResult result, Masker masker, Seal seal) {
+    long bytes =
+        result.outputs().entrySet().stream()
+            .mapToLong(output -> (output.getKey() + output.getValue()).getBytes(UTF_8).length)
+            .sum();
+    if (bytes > Limits.VALUES_BYTES) {
+      return result.with(Map.of()).orFailed(TOO_LARGE);
     }
-    if (Files.size(file) > 2L * Limits.VALUES_BYTES) {
-      return result.isFailure() ? result : ActionResult.failed(TOO_LARGE);
-    }
-    Map<String, String> outputs = new HashMap<>();
+    Map<String, String> shown = new HashMap<>();
+    Map<String, String> sealed = new HashMap<>();
     ActionResult judged = result;
-    // Masked whole, since a secret that is split at its own = would not be recognized.
-    String text = masker.mask(new String(Files.readAllBytes(file), UTF_8));
-    for (String line : text.replaceFirst("^\uFEFF", "").lines().toList()) {
-      int equals = line.indexOf('=');
-      if (equals > 0) {
-        outputs.put(line.substring(0, equals).strip(), line.substring(equals + 1));
-      } else if (!line.isBlank() && !judged.isFailure()) {
+    for (Map.Entry<String, String> output : new TreeMap<>(result.outputs()).entrySet()) {
+      String key = output.getKey();
+      String value = output.getValue();
+      String secret = masker.secretIn(value).orElse(null);
+      if (masker.stretchesIn(key).stream()
+          .anyMatch(stretch -> stretch.length() >= Masker.SHORTEST_PART)) {
         judged =
-            ActionResult.failed("expected key=value in $BELFRY_OUTPUT, but found '" + line + "'");
+            judged.orFailed("the name of the output '" + masker.mask(key) + "' holds a secret");
+      } else if (secret == null) {
+        shown.put(key, value);
+      } else if (seal.hasKey()) {
+        shown.put(key, masker.mask(value));
+        sealed.put(
+            key, seal.seal(new Seal.Contents(value, List.copyOf(masker.stretchesIn(value)))));
+      } else {
+        judged =
+            judged.orFailed(
+                "the output '%s' holds the secret %s, and cannot be passed on; set %s on every worker"
+                    .formatted(key, secret, Seal.SETTING));
       }
     }
-    return judged.with(outputs);
+    return new ActionResult(
+        judged.outcome(), judged.error(), shown, sealed, judged.logTail(), judged.retry());
   }
 }

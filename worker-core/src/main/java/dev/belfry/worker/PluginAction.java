@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Calls an {@link Action} from a plugin jar. */
@@ -24,12 +25,17 @@ final class PluginAction {
     this.plugins = plugins;
   }
 
-  Callable<ActionResult> prepare(
-      ActionSpec.FromPlugin spec, Rendering rendering, Consumer<String> log) {
-    Action action =
-        instances.computeIfAbsent(spec.name(), name -> plugins.create(Action.class, name));
-    var context =
-        new Context(Json.asObject(rendering.tree(spec.config())), rendering.values(), log);
+  /** The plugin itself is looked for only when the action runs. */
+  Supplier<ActionResult> prepare(ActionSpec.FromPlugin spec, Attempt attempt) {
+    Map<String, @Nullable Object> config =
+        Json.asObject(Rendering.tree(spec.config(), attempt.rendering::pieces));
+    return () ->
+        attempt.onOtherThread(
+            call(spec.name(), new Context(config, attempt.rendering.wholeValues(), attempt::log)));
+  }
+
+  private Callable<ActionResult> call(String name, Context context) {
+    Action action = instances.computeIfAbsent(name, key -> plugins.create(Action.class, key));
     return () -> {
       try {
         return Plugins.callIn(
@@ -41,7 +47,7 @@ final class PluginAction {
                   .with(context.outputs);
             });
       } catch (Exception e) {
-        log.accept(org.apache.commons.lang3.exception.ExceptionUtils.getStackTrace(e));
+        context.log.accept(org.apache.commons.lang3.exception.ExceptionUtils.getStackTrace(e));
         return ActionResult.failed(e.toString()).with(context.outputs);
       }
     };

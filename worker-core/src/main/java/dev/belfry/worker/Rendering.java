@@ -1,39 +1,79 @@
 package dev.belfry.worker;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.belfry.model.template.Piece;
-import dev.belfry.model.template.Reference;
-import dev.belfry.model.template.Template;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.belfry.model.template.ContextNames;
+import dev.belfry.model.template.ContextSamples;
 import dev.belfry.schemas.Json;
+import dev.belfry.templates.Piece;
+import dev.belfry.templates.Reference;
+import dev.belfry.templates.Template;
+import dev.belfry.templates.values.Budget;
+import dev.belfry.templates.web.Bodies;
+import dev.belfry.text.InvalidValue;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Renders the templates of one attempt, with only the secrets that each of them names. */
+/**
+ * Renders the templates of one attempt, within one budget, and with only the secrets that they
+ * name.
+ */
 final class Rendering {
-  private static final int MOST_CACHED = 2000;
-  private static final Map<String, Template> PARSED = new ConcurrentHashMap<>();
+  /** A template that an earlier release accepted, and this one does not. */
+  static final class Outdated extends InvalidValue {
+    private static final long serialVersionUID = 1L;
+
+    Outdated(InvalidValue cause) {
+      super("change this template, and publish the DAG again: " + cause.problem(), cause.hint());
+    }
+  }
+
+  private static final int CACHED_CHARS = 4_000_000;
+
+  /** Loaded only by a process that meets a template. */
+  private static final class Parsed {
+    static final Cache<String, Template> CACHE =
+        Caffeine.newBuilder()
+            .maximumWeight(CACHED_CHARS)
+            .<String, Template>weigher((source, template) -> source.length() + 100)
+            .executor(Runnable::run)
+            .build();
+  }
 
   private final Map<String, @Nullable Object> values;
   private final Secrets secrets;
+  private final SealedOutputs outputs;
+  private final Budget budget;
+  private final Map<String, List<Piece>> rendered = new HashMap<>();
 
-  Rendering(Map<String, @Nullable Object> values, Secrets secrets) {
-    this.values = values;
+  Rendering(
+      Map<String, @Nullable Object> given, Secrets secrets, Seal seal, BooleanSupplier isStopped) {
+    this.values = new HashMap<>(given);
     this.secrets = secrets;
+    this.outputs =
+        new SealedOutputs(
+            values.get("outputs"),
+            values.remove(ContextNames.SEALED_OUTPUTS),
+            seal,
+            secrets.masker());
+    this.budget = new Budget(Budget.MAX_STEPS, isStopped);
   }
 
+  /** The context as it came, in which a sealed output is masked. */
   Map<String, @Nullable Object> values() {
     return values;
   }
 
-  Masker masker() {
-    return secrets.masker();
+  Map<String, @Nullable Object> wholeValues() {
+    Map<String, @Nullable Object> whole = new HashMap<>(values);
+    whole.put("outputs", outputs.openedAt(List.of("outputs")));
+    return whole;
   }
 
   /** The event that a callback or a listener is about. */
@@ -41,58 +81,90 @@ final class Rendering {
     return Optional.ofNullable(values.get("event")).map(Json::asObject);
   }
 
-  List<Piece> pieces(String source) {
-    if (PARSED.size() > MOST_CACHED) {
-      PARSED.clear();
-    }
-    Template template = PARSED.computeIfAbsent(source, Template::parse);
-    Map<String, @Nullable Object> context = new HashMap<>();
-    template.references().stream()
-        .map(Reference::root)
-        .filter(values::containsKey)
-        .forEach(name -> context.put(name, values.get(name)));
-    context.putAll(secrets.namedIn(template.references()));
-    return template.render(context);
-  }
-
   String text(String source) {
-    return escaped(source, Piece.Value::text);
+    return Piece.textOf(pieces(source));
   }
 
-  String escaped(String source, Function<Piece.Value, String> escape) {
-    return pieces(source).stream()
-        .map(piece -> piece instanceof Piece.Value value ? escape.apply(value) : piece.text())
-        .collect(joining());
+  List<Piece> pieces(String source) {
+    return pieces(source, Map.of());
   }
 
-  String html(String source) {
-    return escaped(
-        source,
-        value ->
-            Set.of("e", "escape").contains(value.lastFilter())
-                ? value.text()
-                : Escapes.html(value.text()));
+  /** With further names, such as that of a response. */
+  List<Piece> pieces(String source, Map<String, Object> more) {
+    if (!Template.hasSyntax(source)) {
+      return List.of(new Piece.Literal(source));
+    }
+    Template template = parsed(source);
+    Map<String, @Nullable Object> context = new HashMap<>(secrets.namedIn(template.references()));
+    for (Reference reference : template.references()) {
+      String name = reference.root();
+      if (name.equals("outputs")) {
+        context.put(name, outputs.openedAt(reference.path()));
+      } else if (values.containsKey(name) && !context.containsKey(name)) {
+        Object value = values.get(name);
+        context.put(
+            name,
+            ContextNames.TIMES.contains(name) && value instanceof String time
+                ? Instant.parse(time)
+                : value);
+      }
+    }
+    context.putAll(more);
+    List<Piece> pieces =
+        template.render(context, path -> Secrets.isSecret(path) || outputs.isSealed(path), budget);
+    pieces.forEach(this::maskIfMadeFromSecret);
+    rendered.put(source, pieces);
+    return pieces;
   }
 
-  /** Renders each string of a JSON value. One that is nothing but a list or a mapping stays one. */
-  @Nullable Object tree(@Nullable Object node) {
-    if (node instanceof String source) {
-      List<Piece> pieces = pieces(source);
-      boolean structured =
-          pieces.size() == 1
-              && pieces.get(0) instanceof Piece.Value only
-              && (only.value() instanceof Map<?, ?> || only.value() instanceof List<?>);
-      return structured
-          ? ((Piece.Value) pieces.get(0)).value()
-          : pieces.stream().map(Piece::text).collect(joining());
+  /** What a template has rendered as, for people to see. */
+  List<Piece> shown(String source) {
+    List<Piece> pieces = rendered.get(source);
+    return Piece.masked(pieces != null ? pieces : pieces(source));
+  }
+
+  static Template parsed(String source) {
+    return Parsed.CACHE.get(source, Rendering::parse);
+  }
+
+  /** What is stored may be older than the rules, and would then give another answer than it did. */
+  private static Template parse(String source) {
+    try {
+      Template template = Template.parse(source);
+      template.check(ContextSamples.ofAnyDag(), new Budget());
+      return template;
+    } catch (InvalidValue e) {
+      throw new Outdated(e);
+    }
+  }
+
+  /** As {@code {{ secrets.KEY | upper }}} is, which the masker would not know. */
+  private void maskIfMadeFromSecret(Piece piece) {
+    if (piece instanceof Piece.Value value
+        && value.origin().isSecret()
+        && value.text().length() >= Masker.SHORTEST_PART
+        && secrets.masker().secretIn(value.text()).isEmpty()) {
+      secrets.masker().add("in " + value, value.text());
+    }
+  }
+
+  /** Renders each string of a JSON value. */
+  static @Nullable Object tree(@Nullable Object node, Function<String, List<Piece>> pieces) {
+    return mapStrings(node, source -> Bodies.jsonValue(pieces.apply(source)));
+  }
+
+  static @Nullable Object mapStrings(
+      @Nullable Object node, Function<String, @Nullable Object> change) {
+    if (node instanceof String text) {
+      return change.apply(text);
     }
     if (node instanceof List<?> items) {
-      return items.stream().map(this::tree).toList();
+      return items.stream().map(item -> mapStrings(item, change)).toList();
     }
     if (node instanceof Map<?, ?>) {
-      Map<String, @Nullable Object> rendered = Json.asObject(node);
-      rendered.replaceAll((key, value) -> tree(value));
-      return rendered;
+      Map<String, @Nullable Object> changed = Json.asObject(node);
+      changed.replaceAll((key, value) -> mapStrings(value, change));
+      return changed;
     }
     return node;
   }

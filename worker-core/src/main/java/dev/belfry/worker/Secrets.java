@@ -1,7 +1,7 @@
 package dev.belfry.worker;
 
-import dev.belfry.model.template.Reference;
-import dev.belfry.model.text.InvalidValue;
+import dev.belfry.templates.Reference;
+import dev.belfry.text.InvalidValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
-/** The operator's secrets and vars, as one attempt uses them. */
+/** The operator's secrets, vars and variables, as one attempt uses them. */
 final class Secrets {
   private static final String SECRET_PREFIX = "BELFRY_SECRET_";
   private static final String VAR_PREFIX = "BELFRY_VAR_";
@@ -21,6 +22,10 @@ final class Secrets {
    * by chance.
    */
   private static final int SHORTEST_UNNAMED = 6;
+
+  /** A variable of the worker with such a name is shown nowhere either. */
+  private static final Pattern SENSITIVE =
+      Pattern.compile("(?i)PASS|SECRET|TOKEN|CREDENTIAL|KEY$|KEY_ID|DSN|DATABASE_UR");
 
   private final ActionSettings settings;
   private final Masker masker = new Masker();
@@ -32,29 +37,46 @@ final class Secrets {
         .forEach(
             (name, value) -> {
               if (name.startsWith(SECRET_PREFIX) && value.length() >= SHORTEST_UNNAMED) {
-                masker.add(value);
+                masker.add(name.substring(SECRET_PREFIX.length()), value);
               }
             });
-    settings.mailer().password().ifPresent(masker::add);
+    settings.mailer().credentials().forEach(masker::add);
   }
 
   Masker masker() {
     return masker;
   }
 
-  /** The values of those that the references name, under {@code secrets} and {@code vars}. */
+  static boolean isSecret(List<String> path) {
+    return path.get(0).equals("secrets")
+        || (path.get(0).equals("env") && path.size() > 1 && SENSITIVE.matcher(path.get(1)).find());
+  }
+
+  /**
+   * The values of those that the references name, under {@code secrets}, {@code vars} and {@code
+   * env}.
+   */
   Map<String, Map<String, String>> namedIn(List<Reference> references) {
     Map<String, Map<String, String>> found =
-        Map.of("secrets", new HashMap<>(), "vars", new HashMap<>());
+        Map.of("secrets", new HashMap<>(), "vars", new HashMap<>(), "env", new HashMap<>());
     for (Reference reference : references) {
       Map<String, String> values = found.get(reference.root());
       String name = reference.path().size() > 1 ? reference.path().get(1) : "";
       if (values != null && name.matches("\\w+")) {
-        (reference.root().equals("vars") ? variable(VAR_PREFIX, name) : secret(name))
-            .ifPresent(value -> values.put(name, value));
+        valueOf(reference.root(), name).ifPresent(value -> values.put(name, value));
       }
     }
     return found;
+  }
+
+  private Optional<String> valueOf(String root, String name) {
+    return switch (root) {
+      case "vars" -> variable(VAR_PREFIX, name);
+      case "env" ->
+          Optional.ofNullable(settings.environment().get(name))
+              .filter(value -> !name.startsWith("BELFRY_"));
+      default -> secret(name);
+    };
   }
 
   /** Read at each attempt, so that a rotated file takes effect without a restart. */
@@ -67,7 +89,7 @@ final class Secrets {
                         .map(folder -> folder.resolve(name))
                         .filter(Files::isRegularFile)
                         .map(Secrets::read));
-    secret.ifPresent(masker::add);
+    secret.ifPresent(value -> masker.add(name, value));
     return secret;
   }
 

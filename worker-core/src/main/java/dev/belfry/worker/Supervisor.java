@@ -11,7 +11,9 @@ import java.io.File;
 import java.io.FileReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -33,7 +35,9 @@ import java.util.stream.Stream;
 final class Supervisor implements AutoCloseable {
   /** Without its comments, since it shows in every list of processes. */
   private static final String SCRIPT =
-      Resources.text(Supervisor.class, "supervise.sh").replaceAll("(?m)^ *#.*\n", "");
+      (Resources.text(Supervisor.class, "output.sh")
+              + Resources.text(Supervisor.class, "supervise.sh"))
+          .replaceAll("(?m)^ *#.*\n", "");
 
   private static final ExecutorService READERS =
       Executors.newCachedThreadPool(Threads.named("output"));
@@ -45,10 +49,23 @@ final class Supervisor implements AutoCloseable {
   private final BufferedReader answers;
   private boolean reusable = true;
 
-  Supervisor(Path scratch, Map<String, String> environment) throws IOException {
+  /** Writes the command {@code output} for programs that cannot call a function of bash. */
+  static Path writeCommands(Path scratch) throws IOException {
+    Path folder = Files.createTempDirectory(scratch, "commands");
+    Path command =
+        Files.writeString(
+            folder.resolve("output"),
+            "#!/usr/bin/env bash\n"
+                + Resources.text(Supervisor.class, "output.sh")
+                + "output \"$@\"\n");
+    Files.setPosixFilePermissions(command, PosixFilePermissions.fromString("rwx------"));
+    return folder;
+  }
+
+  Supervisor(Path scratch, Path commands, Map<String, String> environment) throws IOException {
     fifo = scratch.resolve(UUID.randomUUID() + ".fifo").toFile();
     var builder =
-        new ProcessBuilder("bash", "-c", SCRIPT, "belfry", fifo.toString())
+        new ProcessBuilder("bash", "-c", SCRIPT, "belfry", fifo.toString(), commands.toString())
             .directory(scratch.toFile())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
@@ -70,7 +87,7 @@ final class Supervisor implements AutoCloseable {
    * keeps its own.
    */
   OptionalInt run(
-      Path script,
+      List<String> command,
       Path folder,
       Map<String, String> variables,
       Execution execution,
@@ -79,9 +96,11 @@ final class Supervisor implements AutoCloseable {
     reusable = false;
     tell(
         Stream.of(
-                Stream.of(script, folder, UUID.randomUUID(), execution.pause.toMillis() / 100),
+                Stream.of(folder, UUID.randomUUID(), execution.pause.toMillis() / 100),
                 variables.entrySet().stream()
                     .map(variable -> variable.getKey() + "=" + variable.getValue()),
+                Stream.of(""),
+                command.stream(),
                 Stream.of("", execution.secondsOfLease()))
             .flatMap(Function.identity()));
     var output = new Output(log);

@@ -3,6 +3,7 @@ package dev.belfry.worker;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.model.text.EventWords;
+import dev.belfry.templates.web.Escapes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,20 +1,33 @@
 # Runs scripts one after the other, each in a process group of its own, with its output going to the FIFO
-# that is the argument. It stops all that a script started once the worker's pipe closes or stays silent.
+# that is the first argument. It stops all that a script started once the worker's pipe closes or stays
+# silent. The second argument is a folder of commands for scripts that bash does not run.
 #
-# The worker sends words that end in NUL: the script, its folder, a token, the pause between TERM and KILL
-# in tenths of a second, its variables, and an empty word. Then it asks again and again, each time with the
-# seconds left of the lease, and the answer is "running" or the exit status.
+# The worker sends words that end in NUL: the script's folder, a token, the pause between TERM and KILL in
+# tenths of a second, its variables, an empty word, its command, and another empty word. A command that
+# begins with - is run by this very bash. Then the worker asks again and again, each time with the seconds
+# left of the lease, and the answer is "running" or the exit status.
 #
 # The names begin with _ so as not to change a variable that the scripts inherit.
 _fifo=$1
+_commands=$2
+export -f output
 # A signal to the worker's process group is for the worker, which decides when its attempts stop.
 _signals=(HUP INT QUIT PIPE TERM TSTP)
 trap '' "${_signals[@]}"
 
 _next() { IFS= read -r -d '' "$@"; }
 
-# A process that has left the group still carries the token in its environment.
-_strays() { grep -lsaF "$_token" /proc/[0-9]*/environ | cut -d/ -f3; }
+# A process that has left the group still writes to the FIFO, or carries the token in its environment.
+_strays() {
+  local LC_ALL=C _process _environment
+  for _process in /proc/[0-9]*; do
+    _environment=
+    IFS= read -r -N 4000000 _environment <"$_process/environ"
+    if [[ $_environment == *"$_token"* || $_process/fd/1 -ef $_fifo || $_process/fd/2 -ef $_fifo ]]; then
+      echo "${_process##*/}"
+    fi
+  done
+}
 
 _stop() {
   kill -TERM -- "-$_job" $($1)
@@ -37,14 +50,17 @@ _serve() {
   trap 'rm -f "$_fifo"' EXIT
   set -m
   echo ready
-  while _next _script && _next _folder && _next _token && _next _pause; do
+  while _next _folder && _next _token && _next _pause; do
     _variables=("BELFRY_PROCESS_TOKEN=$_token")
     while _next _word || exit; [[ $_word ]]; do _variables+=("$_word"); done
+    _command=()
+    while _next _word || exit; [[ $_word ]]; do _command+=("$_word"); done
+    [[ ${_command[0]} != - ]] || _command[0]=$BASH
     _next _lease || exit
     {
       trap - "${_signals[@]}"
-      set -- "$BASH" -e -o pipefail "$_script"
-      cd -P "$_folder" && export "${_variables[@]}" && exec "$@"
+      set -- "$_commands" "${_command[@]}"
+      cd -P "$_folder" && export "${_variables[@]}" && PATH=$PATH:$1 exec "${@:2}"
     } </dev/null >"$_fifo" 2>&1 &
     _job=$!
     _variables=()

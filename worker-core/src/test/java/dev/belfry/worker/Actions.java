@@ -3,18 +3,20 @@ package dev.belfry.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.model.ActionSpec;
-import dev.belfry.model.Hook;
 import dev.belfry.model.Job;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.StoredForm;
 import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagReader;
+import dev.belfry.model.template.ContextNames;
 import dev.belfry.schemas.ClientConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Runs actions that tests write as they would in a document. */
 @SuppressWarnings("JdkObsolete") // The log is written and read by different threads.
@@ -25,6 +27,8 @@ final class Actions {
       new HashMap<>(Map.of("dag_id", "d", "run_id", "r", "task_id", "t", "ds", "2026-01-31"));
   final StringBuffer log = new StringBuffer();
 
+  List<String> progress = List.of();
+  Map<String, Object> shown;
   private final Path folder;
   private ActionRunner runner;
 
@@ -32,13 +36,27 @@ final class Actions {
     this.folder = folder;
   }
 
-  Actions with(String value) {
+  Actions with(Object value) {
     values.put("params", Map.of("v", value));
     return this;
   }
 
   Execution execution(Duration timeout, Duration lease) {
-    return new Execution(timeout, lease, Duration.ofMillis(500), log::append);
+    return new Execution(
+        timeout,
+        lease,
+        Duration.ofMillis(500),
+        new Execution.Log() {
+          @Override
+          public void append(String text) {
+            log.append(text);
+          }
+
+          @Override
+          public void action(Supplier<Map<String, Object>> rendered) {
+            shown = rendered.get();
+          }
+        });
   }
 
   ActionResult shell(String script) {
@@ -46,33 +64,33 @@ final class Actions {
   }
 
   ActionResult shell(String script, Execution execution) {
-    return run(new ActionSpec.Shell(script, Map.of(), null), execution);
+    return run(new ActionSpec.Shell(script, Map.of(), null, List.of()), execution);
   }
 
   ActionResult run(String yaml) {
-    String document =
-        "{dag_id: d, params: {v: ''}, tasks: {a: {noop: true}}, on_success_callback: {"
-            + yaml
-            + "}}";
     DagDocument read =
-        DagReader.readOne(document, new DagReader.Surroundings(null, null, Instant.EPOCH));
+        DagReader.readOne(
+            "{dag_id: d, params: {v: null}, tasks: {a: {" + yaml + "}}}",
+            new DagReader.Surroundings(null, null, Instant.EPOCH));
     assertThat(read.errors()).isEmpty();
-    Job job = read.dag().callbacks().get(Hook.SUCCESS).get(0);
+    Job job = read.dag().tasks().get(0).job();
     return run(job.action(), execution(job.timeout(), null));
+  }
+
+  /** Makes the result's outputs those of the task {@code up}, as the scheduler would. */
+  void passOn(ActionResult result) {
+    values.put("outputs", Map.of("up", result.outputs()));
+    values.put(ContextNames.SEALED_OUTPUTS, Map.of("up", result.sealed()));
   }
 
   private ActionResult run(ActionSpec action, Execution execution) {
     var settings =
-        new ActionSettings(
-            folder,
-            folder,
-            folder,
-            environment,
-            Plugins.NONE,
-            new Mailer(new ClientConfig(config)));
+        ActionSettings.of(
+            folder, folder, folder, environment, Plugins.NONE, new ClientConfig(config));
     if (runner == null || !config.isEmpty()) {
       runner = new ActionRunner(settings);
     }
-    return runner.run(StoredForm.write(action), () -> values, "the-key", execution);
+    return runner.run(
+        new Work(StoredForm.write(action), () -> values, "the-key", progress), execution);
   }
 }

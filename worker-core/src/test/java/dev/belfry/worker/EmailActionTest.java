@@ -93,7 +93,7 @@ class EmailActionTest {
         .run(
             "email: {to: a@example.com, subject: 'on {{ params.v }}', html: '<p>{{ params.v }}</p>'}");
     assertThat(actions.with("a@example.com, x@example.com").run("email: '{{ params.v }}'").error())
-        .contains("is not one mail address");
+        .contains("not one mail address");
     assertThat(server.getReceivedMessages()).hasSize(1);
     assertThat(server.getReceivedMessages()[0].getSubject())
         .isEqualTo("on <b>é</b> Bcc: x@example.com");

@@ -1,21 +1,23 @@
 package dev.belfry.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.protocol.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShellActionTest {
@@ -30,32 +32,95 @@ class ShellActionTest {
     actions = new Actions(folder);
   }
 
-  static Stream<String> placesForAValue() {
-    return Stream.of(
-        "printf '<%s>' {{ params.v }}",
-        "printf %s \"<{{ params.v }}>\"",
-        "printf %s '<{{ params.v }}>'",
-        "printf %s $'\\x3c{{ params.v }}\\x3e'",
-        "printf %s \"<$(printf %s '{{ params.v }}')>\"",
-        "printf %s \"<`printf %s {{ params.v }}`>\"",
-        "v={{ params.v }}; printf '<%s>' \"$v\"",
-        "printf '<%s>' \"${unset:-{{ params.v }}}\"",
-        "# it's {{ params.v }}\nprintf '<%s>' {{ params.v }}",
-        "cat <<<'<{{ params.v }}>'",
-        "cat <<EOF\n<{{ params.v }}>\nEOF",
-        "cat <<'EOF'\n<{{ params.v }}>\nEOF\n",
-        "cat <<-\"the end\" | cat\n\t<{{ params.v }}>\n\tthe end\n",
-        "cat >/dev/null <<EOF\nit's\nEOF\nprintf '<%s>' {{ params.v }}",
-        "printf %s \"$(case x in x) printf '<%s>' {{ params.v }};; esac)\"",
-        "(( 1 << 2 )); echo \\' >/dev/null; [[ {{ params.v }} == {{ params.v }} ]] && printf '<%s>' {{ params.v | default('') }}");
+  @ParameterizedTest
+  @ValueSource(strings = {"", "#!/bin/sh\n", "#!/usr/bin/env bash\n"})
+  void aValueReachesTheScriptWhole(String firstLine) {
+    assertThat(
+            actions
+                .with(AWKWARD)
+                .shell(firstLine + "printf '<%s>' '{{ params.v }}'; false; echo on")
+                .error())
+        .startsWith("exit 1");
+    assertThat(actions.log).hasToString("<" + AWKWARD + ">");
+    assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void anotherInterpreterRunsItsOwnScriptAndCanSetOutputs() {
+    ActionResult result =
+        actions.shell(
+            "#!/usr/bin/env -S awk -f\nBEGIN { print 6 * 7; system(\"output n 'a b'\") }");
+
+    assertThat(actions.log).hasToString("42\n");
+    assertThat(result.outputs()).containsEntry("n", "a b");
+    assertThat(actions.shell("#!/no/such/python\npass").error()).startsWith("exit 127");
+  }
+
+  @Test
+  void theWorkersVariablesAndHomeAreThereWhenAskedFor() {
+    actions.environment.put("HOME", folder.getParent().toString());
+    actions.run(
+        "shell: {run: 'pwd; echo $PATH; output a b', cwd: ~, env: {PATH: '/x:{{ env.PATH }}'}}");
+
+    assertThat(actions.log).startsWith(folder.getParent() + "\n/x:" + System.getenv("PATH"));
   }
 
   @ParameterizedTest
-  @MethodSource("placesForAValue")
-  void aValueStaysTextUnderAnyQuoting(String script) {
-    assertThat(actions.with(AWKWARD).shell(script).error()).isNull();
-    assertThat(actions.log.toString().strip()).isEqualTo("<" + AWKWARD + ">");
-    assertThat(folder.resolve("ran")).doesNotExist();
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          printf 'LINE 1: selec\\n        ^\\n'; exit 1 => exit 1: LINE 1: selec
+          printf '\\e[31mit broke\\e[0m\\n\\e[0m\\n'; exit 2 => exit 2: it broke
+          printf 'step one\\rstep two'; exit 2 => exit 2: step two
+          nosuch => exit 127 (a command was not found): line 1: nosuch: command not found
+          kill -9 $$ => exit 137 (killed, often for lack of memory)
+          """)
+  void anErrorHasTheStatusAndTheLastLineWithWords(String script, String error) {
+    ActionResult result = actions.shell(script);
+
+    assertThat(result.error()).isEqualTo(error);
+    assertThat(String.valueOf(result.logTail())).doesNotContain("\033");
+  }
+
+  @Test
+  void aFailureKeepsTheEndOfItsLog() {
+    assertThat(actions.shell("seq 200000 | head -n 1").error())
+        .startsWith("exit 141")
+        .contains("head");
+    assertThat(actions.shell("seq -f 'é%g' 50000; false").logTail().getBytes(UTF_8))
+        .hasSizeBetween(2047, 2048)
+        .endsWith("é50000".getBytes(UTF_8));
+    assertThat(actions.shell("echo fine").logTail()).isNull();
+  }
+
+  @Test
+  void whatAnotherAttemptCannotMendSaysSo() {
+    assertThat(actions.run("shell: {run: exit 2, fatal_exits: 2}").retry().isFutile()).isTrue();
+    assertThat(actions.run("shell: {run: exit 3, fatal_exits: 2}").retry().isFutile()).isFalse();
+    assertThat(actions.with(2_000_000_000).shell("echo {{ 'x' | center(params.v) }}"))
+        .matches(result -> result.retry().isFutile() && result.error().contains("limit"));
+    assertThat(actions.shell("echo {{ outputs.up.n * 2 }}"))
+        .matches(
+            result ->
+                result.retry().isFutile() && result.error().contains("publish the DAG again"));
+    assertThat(actions.with("x".repeat(140_000)).shell("echo {{ params.v }}").error())
+        .contains("128 KB");
+  }
+
+  @Test
+  void aTimeoutReachesChildrenInOtherSessionsWithoutGrep() throws IOException {
+    assumeTrue(Files.isDirectory(Path.of("/proc/self")), "this system has no /proc");
+    Files.setPosixFilePermissions(
+        Files.writeString(folder.resolve("grep"), "exit 2"),
+        PosixFilePermissions.fromString("rwx------"));
+    actions.environment.put("PATH", folder + ":" + System.getenv("PATH"));
+    actions.shell(
+        "setsid sleep 100 >/dev/null 2>&1 & echo $! >> pids; env -i setsid sleep 100 & echo $! >> pids; wait",
+        actions.execution(Duration.ofMillis(500), null));
+
+    assertAllGone(2);
   }
 
   @Test
@@ -119,17 +184,12 @@ class ShellActionTest {
     ActionResult result =
         actions.shell(
             "printf 'a=1\\r\\n\\nb=x=y\\n' >> \"$BELFRY_OUTPUT\"; echo broken >&2; (exit 3) | cat; echo later");
-    assertThat(result)
-        .isEqualTo(
-            new ActionResult(
-                AttemptOutcome.FAILED,
-                "exit 3: broken",
-                Map.of("a", "1", "b", "x=y"),
-                Duration.ZERO));
+    assertThat(result.error()).isEqualTo("exit 3: broken");
+    assertThat(result.outputs()).isEqualTo(Map.of("a", "1", "b", "x=y"));
     assertThat(actions.shell("exit 99").outcome()).isEqualTo(AttemptOutcome.SKIPPED);
     assertThat(actions.shell("echo oops > $BELFRY_OUTPUT").error()).contains("expected key=value");
     assertThat(actions.shell("printf 'a=%70000s' x > $BELFRY_OUTPUT").error()).contains("64 KB");
-    assertThat(folder).isDirectoryNotContaining(file -> !file.toString().endsWith(".fifo"));
+    assertThat(folder).isDirectoryNotContaining(file -> Files.isRegularFile(file));
   }
 
   @Test
@@ -159,6 +219,7 @@ class ShellActionTest {
   @Test
   void aSecretIsMaskedInLogsErrorsAndOutputsEvenWhenItArrivesInPieces() throws IOException {
     Files.writeString(folder.resolve("TOKEN"), "s3cr3t-value\r\n");
+    actions.config.put(Seal.SETTING, Seal.newKey());
     ActionResult result =
         actions.shell(
             "t={{ secrets.TOKEN }}; echo \"k=$t\" > $BELFRY_OUTPUT; printf %s ${t:0:5}; sleep 0.2; echo ${t:5}; printf %s $t | base64; echo \"bad $t\"; exit 1");

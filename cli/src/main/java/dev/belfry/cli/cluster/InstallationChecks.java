@@ -3,7 +3,6 @@ package dev.belfry.cli.cluster;
 import static java.util.Comparator.comparing;
 
 import dev.belfry.model.Job;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
@@ -12,6 +11,7 @@ import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicSetup;
 import dev.belfry.schemas.registry.RegistryClient;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
+import dev.belfry.text.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package dev.belfry.cli.embedded;
 
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Threads;
+import dev.belfry.text.Spelling;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;

@@ -11,6 +11,7 @@ import dev.belfry.model.ScheduleSpec;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
+import dev.belfry.model.timetable.TimetableFault;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.history.Latest;
 import java.time.Instant;
@@ -54,14 +55,18 @@ public final class DagsCommand implements Subcommand {
   /** Null also where this machine lacks the DAG's timetable plugin. */
   private static @Nullable Instant nextSlot(String document, Plugins plugins) {
     Instant now = Instant.now();
-    Dag dag = DagReader.readOne(document, new DagReader.Surroundings(null, plugins, now)).dag();
+    Dag dag = DagReader.readPublished(document).dag();
     ScheduleSpec timetable = dag == null ? null : dag.scheduling().timetable();
-    return dag == null || timetable == null
-        ? null
-        : PlannedSlot.datesAfter(
-                new Schedule(timetable, dag.scheduling().zone(), plugins), dag.scheduling(), now)
-            .findFirst()
-            .orElse(null);
+    try {
+      return dag == null || timetable == null
+          ? null
+          : PlannedSlot.datesAfter(
+                  new Schedule(timetable, dag.scheduling().zone(), plugins), dag.scheduling(), now)
+              .findFirst()
+              .orElse(null);
+    } catch (TimetableFault e) {
+      return null;
+    }
   }
 
   private static Map<String, @Nullable Object> asJson(Row row) {

@@ -9,17 +9,19 @@ import dev.belfry.cli.Terminal;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.model.Task;
 import dev.belfry.model.document.DagReader;
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicReader;
 import dev.belfry.schemas.history.Latest;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -69,6 +71,11 @@ public final class LogsCommand implements Subcommand {
       names = {"-f", "--follow"},
       description = "Go on until the run ends.")
   boolean follow;
+
+  @Option(
+      names = "--action",
+      description = "Print what each attempt ran, with its templates filled in.")
+  boolean action;
 
   @Mixin Format format = new Format();
 
@@ -134,12 +141,7 @@ public final class LogsCommand implements Subcommand {
     }
     List<String> known =
         Latest.dags(cluster, dag).values().stream()
-            .map(
-                published ->
-                    DagReader.readOne(
-                            published.document(),
-                            new DagReader.Surroundings(null, null, Instant.now()))
-                        .dag())
+            .map(published -> DagReader.readPublished(published.document()).dag())
             .filter(Objects::nonNull)
             .flatMap(found -> found.tasks().stream())
             .map(Task::id)
@@ -191,8 +193,15 @@ public final class LogsCommand implements Subcommand {
         || (attempt != null && attempt != id.getAttempt())) {
       return;
     }
+    if (action ? chunk.getAction() == null : chunk.getText().isEmpty()) {
+      return;
+    }
+    Map<String, @Nullable Object> rendered =
+        action ? Json.readObject(requireNonNull(chunk.getAction())) : Map.of();
+    String text = action ? YamlText.write(rendered) : chunk.getText();
     if (format.json) {
-      terminal.json(AvroJson.fields("text", chunk.getText(), id));
+      terminal.json(
+          action ? AvroJson.fields("action", rendered, id) : AvroJson.fields("text", text, id));
     } else {
       if (!Objects.equals(id, shown) && (only == null || shown != null)) {
         terminal.line(
@@ -203,8 +212,8 @@ public final class LogsCommand implements Subcommand {
                 + id.getAttempt()
                 + " <==");
       }
-      terminal.verbatim(chunk.getText());
-      atLineStart = chunk.getText().endsWith("\n");
+      terminal.verbatim(text);
+      atLineStart = text.endsWith("\n");
     }
     shown = id;
   }

@@ -8,7 +8,7 @@ import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.cli.roles.Home;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionRunner;
 import java.nio.file.Path;
 import picocli.CommandLine;

@@ -7,6 +7,8 @@ import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.model.document.DagReader;
+import dev.belfry.model.text.Problem;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
@@ -43,7 +45,8 @@ public final class WhyCommand implements Subcommand {
   public boolean run(Terminal terminal, Settings settings) {
     Cluster cluster = settings.runningCluster();
     List<Status> statuses = TopicReader.statuses(cluster, dag);
-    if (statuses.isEmpty() && Latest.dags(cluster, dag).isEmpty()) {
+    Latest.PublishedDag published = Latest.dags(cluster, dag).get(dag);
+    if (statuses.isEmpty() && published == null) {
       throw new BelfryException("there is no DAG " + dag);
     }
     List<Wait> ofDag =
@@ -60,6 +63,9 @@ public final class WhyCommand implements Subcommand {
             .filter(status -> status != null && (run == null || run.equals(status.getRunId())))
             .sorted(comparing(RunStatus::getLogicalDate))
             .toList();
+    if (published != null) {
+      warnIfOutdated(published.document(), terminal);
+    }
     show(null, ofDag, 0, terminal);
     runs.forEach(
         status -> show(status.getRunId(), status.getWaits(), status.getUnlisted(), terminal));
@@ -67,6 +73,14 @@ public final class WhyCommand implements Subcommand {
       terminal.note(run == null ? dag + " has no run that is waiting." : describeUnlisted(cluster));
     }
     return true;
+  }
+
+  private void warnIfOutdated(String document, Terminal terminal) {
+    List<Problem> errors = DagReader.readPublished(document).errors();
+    if (!errors.isEmpty()) {
+      terminal.note(dag + " would no longer be accepted. Change this, and publish it again:");
+      errors.forEach(error -> terminal.note("  " + error.inOneLine()));
+    }
   }
 
   private String describeUnlisted(Cluster cluster) {

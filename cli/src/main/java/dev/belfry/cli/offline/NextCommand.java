@@ -100,8 +100,13 @@ public final class NextCommand implements Subcommand {
     if (published == null) {
       throw new BelfryException("there is no file and no published DAG named " + source);
     }
-    DagDocument document = DagReader.readOne(published.document(), settings.surroundings());
+    DagDocument document = DagReader.readPublished(published.document());
     Documents.report(new DagFiles.Entry(Path.of(source), document), terminal);
+    boolean hasSlots = document.dag() != null && document.dag().scheduling().timetable() != null;
+    if (!document.errors().isEmpty() && !hasSlots) {
+      throw new BelfryException(
+          source + " must be changed and published again before its slots can be listed");
+    }
     return List.of(document);
   }
 

@@ -7,7 +7,7 @@ import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.model.Dag;
 import dev.belfry.model.document.DagFiles;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.Spelling;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.belfry.cli.Ports;
 import dev.belfry.cli.embedded.EmbeddedKafka;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
+import dev.belfry.worker.Seal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,6 +43,7 @@ final class DataFolder implements AutoCloseable {
     }
     List.of("password", "console.token", "console.viewer.token")
         .forEach(secret -> kept.computeIfAbsent(secret, key -> randomToken()));
+    kept.computeIfAbsent(Seal.SETTING, key -> Seal.newKey());
     kept.computeIfAbsent("cluster.id", key -> Uuid.randomUuid().toString());
     // The same ports again, so that roles in other processes find their way back.
     List.of("kafka.port", "controller.port", "registry.port")
@@ -120,8 +122,11 @@ final class DataFolder implements AutoCloseable {
                   Files.exists(file)
                       ? Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList()
                       : List.of("topic.partitions=" + PARTITIONS));
-          added.removeIf(
-              line -> line.equals(HEADING) || own.containsKey(line.strip().split("[\\s=:]", 2)[0]));
+          added.removeIf(line -> line.equals(HEADING) || own.containsKey(keyOf(line)));
+          // Once it is there it is the user's, who may rotate it.
+          if (added.stream().map(DataFolder::keyOf).noneMatch(Seal.SETTING::equals)) {
+            added.add(Seal.SETTING + "=" + get(Seal.SETTING));
+          }
           PrivateFiles.write(
               path("kcat.conf"),
               lines(
@@ -163,6 +168,10 @@ final class DataFolder implements AutoCloseable {
         .entrySet().stream()
             .map(setting -> setting.getKey() + "=" + setting.getValue() + "\n")
             .collect(joining());
+  }
+
+  private static String keyOf(String line) {
+    return line.strip().split("[\\s=:]", 2)[0];
   }
 
   private static String randomToken() {

@@ -18,9 +18,9 @@ import dev.belfry.console.query.StatusQueries;
 import dev.belfry.console.query.Vitals;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
-import dev.belfry.model.text.InvalidValue;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.Event;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -230,6 +230,16 @@ public final class Api {
             "",
             RunQueries.AttemptInfo.class,
             (given, page) -> page.from(runs.attempts(run(given), List.of(task(given).taskId())))),
+        Endpoint.one(
+            TASK + "/action",
+            "What an attempt ran, with its templates filled in; by default the latest",
+            "attempt",
+            RunQueries.ActionInfo.class,
+            given ->
+                runs.action(
+                    run(given),
+                    given.path("task_id"),
+                    given.number("attempt", 1, Integer.MAX_VALUE, task(given).attempt()))),
         Endpoint.one(
             TASK + "/log",
             "A stretch of an attempt's log; by default the start of the latest",

@@ -2,13 +2,13 @@ package dev.belfry.console.api;
 
 import dev.belfry.console.query.EventQueries;
 import dev.belfry.console.query.Page;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Topic;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -8,11 +8,11 @@ import dev.belfry.commands.Verdict;
 import dev.belfry.console.api.Sender;
 import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.Queries;
-import dev.belfry.model.template.Piece;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.Json;
+import dev.belfry.text.Spelling;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -134,7 +134,7 @@ public final class ActionPages {
                       new Input(
                           PARAM + name,
                           name,
-                          Piece.textOf(usual),
+                          Json.plainText(usual),
                           usual instanceof Boolean ? List.of("true", "false") : List.of(),
                           usual == null
                               ? "Required"
@@ -229,7 +229,7 @@ public final class ActionPages {
         .forEach(
             (name, usual) ->
                 Optional.ofNullable(values.get(PARAM + name))
-                    .filter(text -> !text.equals(Piece.textOf(usual).replaceAll("\\R", "")))
+                    .filter(text -> !text.equals(Json.plainText(usual).replaceAll("\\R", "")))
                     .ifPresent(text -> changed.put(name, text)));
     return changed;
   }

@@ -12,7 +12,7 @@ import dev.belfry.console.store.Definition;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.model.Task;
-import dev.belfry.model.text.DateSpelling;
+import dev.belfry.text.DateSpelling;
 import io.javalin.config.RoutesConfig;
 import java.time.Instant;
 import java.time.YearMonth;
@@ -228,6 +228,7 @@ public final class Pages {
   private Map<String, ?> task(Parameters given) {
     RunInfo run = queries.runs().get(given.path("dag"), given.path("run"));
     RunQueries.TaskInfo task = queries.runs().task(run, given.path("task"));
+    int attempt = given.number("attempt", 1, Integer.MAX_VALUE, task.attempt());
     return Map.of(
         "dag",
         queries.dags().get(run.dagId()),
@@ -238,13 +239,9 @@ public final class Pages {
         "attempts",
         queries.runs().attempts(run, List.of(task.taskId())),
         "log",
-        queries
-            .runs()
-            .log(
-                run,
-                task.taskId(),
-                given.number("attempt", 1, Integer.MAX_VALUE, task.attempt()),
-                null),
+        queries.runs().log(run, task.taskId(), attempt, null),
+        "action",
+        queries.runs().action(run, task.taskId(), attempt),
         "waits",
         queries.statuses().waits(run.dagId(), run.runId()).stream()
             .filter(wait -> task.taskId().equals(wait.taskId()) && !task.state().equals("running"))

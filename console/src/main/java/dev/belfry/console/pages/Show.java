@@ -1,8 +1,8 @@
 package dev.belfry.console.pages;
 
-import dev.belfry.model.template.Piece;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.EventWords;
+import dev.belfry.model.text.YamlText;
 import dev.belfry.schemas.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -120,8 +120,12 @@ public final class Show {
   /** The entries of a JSON object, as text. */
   public static Map<String, String> entries(String json) {
     Map<String, String> entries = new LinkedHashMap<>();
-    Json.readObject(json).forEach((name, value) -> entries.put(name, Piece.textOf(value)));
+    Json.readObject(json).forEach((name, value) -> entries.put(name, Json.plainText(value)));
     return entries;
+  }
+
+  public static String yaml(String json) {
+    return YamlText.write(Json.readObject(json));
   }
 
   /** A log without the codes that colour a terminal. */

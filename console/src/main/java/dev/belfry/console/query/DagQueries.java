@@ -31,7 +31,8 @@ public record DagQueries(Database database, Definitions definitions) {
       @Nullable Instant nextRunAfter,
       boolean allowManual,
       Map<String, @Nullable Object> params,
-      List<String> rejectedErrors) {}
+      List<String> rejectedErrors,
+      List<String> outdatedErrors) {}
 
   public record VersionInfo(int dagVersion, Instant publishedAt, String document) {}
 
@@ -159,7 +160,8 @@ public record DagQueries(Database database, Definitions definitions) {
                 database
                     .first(
                         String.class, "select errors from rejections where dag_id = ?", row.dagId())
-                    .orElse(null)));
+                    .orElse(null)),
+        definition.map(Definition::outdated).orElse(List.of()));
   }
 
   static List<String> strings(@Nullable String json) {

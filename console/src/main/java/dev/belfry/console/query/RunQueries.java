@@ -70,6 +70,12 @@ public record RunQueries(Database database, DagQueries dags, Duration logRetenti
   /** Ask again with {@code next} as {@code after} for what follows. */
   public record LogPart(int attempt, String text, long next) {}
 
+  /**
+   * With its templates filled in and its secrets masked. It is null if the attempt got no further
+   * than rendering.
+   */
+  public record ActionInfo(int attempt, @JsonRawValue @Nullable String action) {}
+
   public record Cell(String runId, String taskId, String state) {}
 
   /**
@@ -227,6 +233,21 @@ public record RunQueries(Database database, DagQueries dags, Duration logRetenti
         attempt,
         chunks.stream().map(Chunk::text).collect(joining()),
         chunks.stream().mapToLong(Chunk::id).max().orElse(requireNonNullElse(after, 0L)));
+  }
+
+  public ActionInfo action(RunInfo run, String taskId, int attempt) {
+    return new ActionInfo(
+        attempt,
+        database
+            .first(
+                String.class,
+                "select action from logs where dag_id = ? and run_id = ? and task_id = ? and attempt = ? and written_at >= ? order by rowid limit 1",
+                run.dagId(),
+                run.runId(),
+                taskId,
+                attempt,
+                Instant.now().minus(logRetention))
+            .orElse(null));
   }
 
   private <T> List<T> ofTasks(Class<T> type, String table, RunInfo run, List<String> taskIds) {

@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One version of a DAG, parsed. It has no schedule if it has no timetable, or if the console lacks
  * its plugin.
+ *
+ * @param outdated what must change before the document is accepted again
  */
-public record Definition(Dag dag, TaskGraph graph, @Nullable Schedule schedule) {
+public record Definition(
+    Dag dag, TaskGraph graph, @Nullable Schedule schedule, List<String> outdated) {
   /** Up to {@code limit} logical dates. */
   public List<Instant> slotsAfter(Instant time, int limit) {
     try {

@@ -3,10 +3,11 @@ package dev.belfry.console.store;
 import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.TaskGraph;
+import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagReader;
+import dev.belfry.model.text.Problem;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.model.timetable.TimetableFault;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Definitions {
     this.plugins = plugins;
   }
 
-  /** Empty if this version of Belfry no longer accepts the document. */
+  /** Empty if the document cannot be read at all. */
   public Optional<Definition> of(String dagId, int version, Supplier<String> document) {
     List<Object> key = List.of(dagId, version);
     synchronized (this) {
@@ -35,14 +36,14 @@ public final class Definitions {
         return Optional.of(known.get(key));
       }
     }
+    DagDocument read = DagReader.readPublished(document.get());
+    List<String> outdated = read.errors().stream().map(Problem::inOneLine).toList();
     Optional<Definition> parsed =
-        Optional.ofNullable(
-                DagReader.readOne(
-                        document.get(), new DagReader.Surroundings(null, null, Instant.now()))
-                    .dag())
+        Optional.ofNullable(read.dag())
             .map(
                 dag ->
-                    new Definition(dag, new TaskGraph(dag.tasks()), scheduleOf(dag.scheduling())));
+                    new Definition(
+                        dag, new TaskGraph(dag.tasks()), scheduleOf(dag.scheduling()), outdated));
     parsed.ifPresent(definition -> keep(key, definition));
     return parsed;
   }

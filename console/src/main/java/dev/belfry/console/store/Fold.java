@@ -99,8 +99,8 @@ record Fold(Writer writer, Definitions definitions, Progress progress) {
   }
 
   private void published(DagChanged change, int version, String document) throws SQLException {
-    Optional<Dag> dag =
-        definitions.of(change.getDagId(), version, () -> document).map(Definition::dag);
+    Optional<Definition> definition = definitions.of(change.getDagId(), version, () -> document);
+    Optional<Dag> dag = definition.map(Definition::dag);
     String description = dag.map(found -> found.about().description()).orElse(null);
     String search =
         String.join(
@@ -122,7 +122,10 @@ record Fold(Writer writer, Definitions definitions, Progress progress) {
         description,
         change.getOwner(),
         Json.write(change.getTags()),
-        dag.map(found -> ScheduleWords.of(found.scheduling())).orElse(null),
+        definition
+            .filter(found -> found.outdated().isEmpty() || found.schedule() != null)
+            .map(found -> ScheduleWords.of(found.dag().scheduling()))
+            .orElse(null),
         change.getTimezone(),
         search,
         change.getDagId());
@@ -152,12 +155,13 @@ record Fold(Writer writer, Definitions definitions, Progress progress) {
   void log(LogChunk chunk, long writtenAt) throws SQLException {
     AttemptId id = chunk.getAttempt();
     writer.run(
-        "insert into logs values (?, ?, ?, ?, ?, ?)",
+        "insert into logs values (?, ?, ?, ?, ?, ?, ?)",
         id.getDagId(),
         id.getRunId(),
         id.getTaskId(),
         id.getAttempt(),
         writtenAt,
-        chunk.getText());
+        chunk.getText(),
+        chunk.getAction());
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.belfry.model.Dag;
 import dev.belfry.model.ScheduleSpec;
 import dev.belfry.model.text.Durations;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.Spelling;
 
 /** A schedule in a few words. */
 final class ScheduleWords {

@@ -58,7 +58,8 @@ select dag_id, published, errors, rejected_at from dags
 where errors is not null and not exists (select 1 from statuses where key = dag_id || '/' and not rejected);
 
 create table logs (
-  dag_id text not null, run_id text not null, task_id text not null, attempt integer not null, written_at integer not null, text text not null
+  dag_id text not null, run_id text not null, task_id text not null, attempt integer not null, written_at integer not null, text text not null,
+  action text
 );
 create index logs_by_attempt on logs (dag_id, run_id, task_id, attempt);
 create index logs_by_time on logs (written_at);

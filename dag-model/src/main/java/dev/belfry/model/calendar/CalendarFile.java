@@ -2,8 +2,8 @@ package dev.belfry.model.calendar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.text.InvalidValue;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;

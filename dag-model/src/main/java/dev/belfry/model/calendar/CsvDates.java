@@ -1,8 +1,8 @@
 package dev.belfry.model.calendar;
 
-import dev.belfry.model.text.DateSpelling;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Times;
+import dev.belfry.text.DateSpelling;
+import dev.belfry.text.InvalidValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.LocalDate;

@@ -1,8 +1,8 @@
 package dev.belfry.model.calendar;
 
 import dev.belfry.model.text.Durations;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.timetable.RecurrenceRule;
+import dev.belfry.text.InvalidValue;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;

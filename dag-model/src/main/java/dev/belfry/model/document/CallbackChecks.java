@@ -25,7 +25,7 @@ record CallbackChecks(Field root, Dag dag) {
       List<Task> promised = dag.tasks().stream().filter(CallbackChecks::isPromised).toList();
       if (promised.isEmpty()) {
         warn(root, Hook.SLA_MISS, "there is no sla or deadline");
-      } else if (promised.stream().allMatch(task -> task.callbacks().containsKey(Hook.SLA_MISS))) {
+      } else if (promised.stream().allMatch(task -> task.hasCallback(Hook.SLA_MISS))) {
         warn(
             root,
             Hook.SLA_MISS,

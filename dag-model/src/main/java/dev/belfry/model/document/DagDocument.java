@@ -1,8 +1,8 @@
 package dev.belfry.model.document;
 
 import dev.belfry.model.Dag;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Problem;
+import dev.belfry.text.InvalidValue;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The result of reading one document.
  *
  * @param dagId the id that it states, even if something else is wrong
- * @param dag null if there are errors
+ * @param dag null if there are errors, unless it was read as already published
  * @param text what to publish: the document as written, with the dates of its calendar files put in
  */
 public record DagDocument(

@@ -2,8 +2,8 @@ package dev.belfry.model.document;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.YamlText;
+import dev.belfry.text.InvalidValue;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -8,16 +8,18 @@ import dev.belfry.model.Hook;
 import dev.belfry.model.Job;
 import dev.belfry.model.Limits;
 import dev.belfry.model.Plugins;
+import dev.belfry.model.ScheduleSpec;
 import dev.belfry.model.Task;
+import dev.belfry.model.template.Offered;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.Field;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Node;
 import dev.belfry.model.text.Problems;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Times;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.schemas.Json;
+import dev.belfry.text.InvalidValue;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,6 +72,7 @@ public final class DagReader {
                   "long_running",
                   "dagrun_timeout",
                   "params",
+                  "env",
                   "default_args"),
               Hook.ofDags().stream().map(Hook::key))
           .toList();
@@ -101,6 +104,7 @@ public final class DagReader {
   private final Surroundings surroundings;
   private final ZoneId zone;
   private final DaysReader days;
+  private boolean hasUnreadableTimetable;
 
   private DagReader(Field root, Surroundings surroundings) {
     this.root = root;
@@ -112,7 +116,7 @@ public final class DagReader {
   /** All the documents in a text. */
   public static List<DagDocument> readAll(String text, Surroundings surroundings) {
     return YamlText.parse(text, Limits.DOCUMENT_BYTES).stream()
-        .map(document -> read(document, surroundings))
+        .map(document -> read(document, surroundings, false))
         .toList();
   }
 
@@ -133,7 +137,19 @@ public final class DagReader {
 
   /** One action with its retry keys, as a callback is written. */
   public static Job readCallback(Field callback) {
-    return new JobReader(TemplateScope.Offered.TO_LISTENERS).callback(callback);
+    return new JobReader(callback.keeping(key -> false), new TemplateChecks(Offered.TO_LISTENERS))
+        .listener(callback);
+  }
+
+  /**
+   * A document that some release has published. What this one would refuse in it is reported, and
+   * does not hide the DAG.
+   */
+  public static DagDocument readPublished(String text) {
+    return YamlText.parse(text, Limits.DOCUMENT_BYTES).stream()
+        .findFirst()
+        .map(document -> read(document, new Surroundings(null, null, Instant.now()), true))
+        .orElseGet(() -> DagDocument.unreadable(text, new InvalidValue("the document is empty")));
   }
 
   /** A document inside another, as in a scenario. */
@@ -156,7 +172,8 @@ public final class DagReader {
         problems.all().isEmpty() ? alone.problems() : problems.all());
   }
 
-  private static DagDocument read(YamlText.Document document, Surroundings surroundings) {
+  private static DagDocument read(
+      YamlText.Document document, Surroundings surroundings, boolean despiteErrors) {
     Problems problems = document.problems();
     Node node = document.root();
     if (node == null) {
@@ -168,6 +185,9 @@ public final class DagReader {
     }
     var reader = new DagReader(root, surroundings);
     Dag dag = reader.dag();
+    if (despiteErrors && reader.hasUnreadableTimetable) {
+      dag = withoutTimetable(dag);
+    }
     String text = reader.withDatesInlined(document);
     if (text.getBytes(UTF_8).length > Limits.DOCUMENT_BYTES) {
       problems.error(
@@ -175,10 +195,34 @@ public final class DagReader {
     }
     return new DagDocument(
         dag.id().isEmpty() ? null : dag.id(),
-        problems.errorCount() == 0 ? dag : null,
+        problems.errorCount() == 0 || despiteErrors ? dag : null,
         text,
         node.line(),
         problems.all());
+  }
+
+  /** It is better to show no slots than wrong ones. */
+  private static Dag withoutTimetable(Dag dag) {
+    var none =
+        new Dag.Scheduling(
+            dag.scheduling().zone(),
+            null,
+            List.of(),
+            null,
+            null,
+            false,
+            null,
+            false,
+            dag.scheduling().allowManual());
+    return new Dag(
+        dag.id(),
+        dag.about(),
+        none,
+        dag.concurrency(),
+        dag.timeliness(),
+        dag.params(),
+        dag.callbacks(),
+        dag.tasks());
   }
 
   private Dag dag() {
@@ -187,10 +231,15 @@ public final class DagReader {
         root.get("tasks").entries().stream()
             .map(Field::name)
             .collect(Collectors.toCollection(LinkedHashSet::new));
-    var jobs =
-        new JobReader(
-            new TemplateScope.Offered(
-                params.keySet(), taskIds, ScheduleReader.usesPlugin(root.get("schedule"))));
+    Field schedule = root.get("schedule");
+    var templates =
+        new TemplateChecks(
+            new Offered(
+                params,
+                schedule.isSet() && !schedule.is("none"),
+                taskIds,
+                ScheduleReader.usesPlugin(schedule)));
+    var jobs = new JobReader(root, templates);
     List<Task> tasks =
         new TaskReader(root.get("default_args"), jobs, taskIds).read(root.get("tasks"));
     var concurrency =
@@ -215,8 +264,10 @@ public final class DagReader {
             concurrency,
             timeliness,
             params,
-            jobs.callbacks(Hook.ofDags(), root::get),
+            jobs.callbacks(null, root::get),
             tasks);
+    jobs.warnOfUnusedDefaults();
+    OutputChecks.check(tasks, jobs.outputUses());
     new Plausibility(root, dag, surroundings).check();
     return dag;
   }
@@ -243,9 +294,13 @@ public final class DagReader {
       after.error("it names no DAG", null);
     }
     boolean hasTimetable = schedule.isSet() && !schedule.is("none") && !after.isWritten();
+    int errorsBefore = root.problems().errorCount();
+    ScheduleSpec timetable =
+        hasTimetable ? new ScheduleReader(zone, startOnClock, days).read(schedule) : null;
+    hasUnreadableTimetable = root.problems().errorCount() > errorsBefore;
     return new Dag.Scheduling(
         zone,
-        hasTimetable ? new ScheduleReader(zone, startOnClock, days).read(schedule) : null,
+        timetable,
         after.each(Scalars::id).stream().distinct().toList(),
         start,
         end,
@@ -258,6 +313,14 @@ public final class DagReader {
   private static Map<String, @Nullable Object> params(Field field) {
     Map<String, @Nullable Object> params = field.plainMapping();
     field.entries().forEach(param -> param.attempt(() -> Scalars.id(param.name())));
+    field
+        .leaves()
+        .filter(leaf -> leaf.plain() instanceof String text && text.matches("(?s).*\\{\\{.*}}.*"))
+        .forEach(
+            leaf ->
+                leaf.warn(
+                    "a param is no template, so its braces stay as they are",
+                    "write the template in the action that uses it"));
     if (!params.isEmpty() && Json.write(params).getBytes(UTF_8).length > Limits.VALUES_BYTES) {
       field.error("they are over the limit of " + (Limits.VALUES_BYTES >> 10) + " KB", null);
     }

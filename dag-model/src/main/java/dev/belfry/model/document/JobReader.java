@@ -5,11 +5,13 @@ import dev.belfry.model.Hook;
 import dev.belfry.model.Job;
 import dev.belfry.model.Limits;
 import dev.belfry.model.RetryPolicy;
+import dev.belfry.model.template.Occasion;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.Field;
 import dev.belfry.model.text.Node;
 import dev.belfry.model.text.Scalars;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -35,85 +37,117 @@ final class JobReader {
 
   private static final Duration CALLBACK_TIMEOUT = Duration.ofMinutes(1);
 
-  record Read(Job job, List<TemplateScope.OutputUse> uses) {}
+  private record Read(Job job, List<TemplateScope.OutputUse> uses) {}
 
-  private record ReadAction(ActionSpec action, List<TemplateScope.OutputUse> uses) {}
+  private record Callbacks(Node list, Occasion occasion) {}
 
-  private final TemplateScope.Offered offered;
+  private final Field taskDefaults;
+  private final ActionDefaults actions;
+  private final TemplateChecks templates;
+  private final List<OutputChecks.Uses> outputUses = new ArrayList<>();
 
-  // Every task may inherit the same node from default_args, so each is read once.
-  private final Map<Node, ReadAction> taskActions = new HashMap<>();
-  private final Map<Node, List<Job>> callbackLists = new HashMap<>();
+  /** Every task may inherit the same list from default_args, so each is read once. */
+  private final Map<Callbacks, List<Read>> callbackLists = new HashMap<>();
 
-  JobReader(TemplateScope.Offered offered) {
-    this.offered = offered;
-  }
-
-  Read task(Field task, Field defaults) {
-    Optional<Field> field = actionOf(task).or(() -> actionOf(defaults));
-    ReadAction read =
-        field
-            .map(action -> taskActions.computeIfAbsent(action.place(), node -> read(action, false)))
-            .orElseGet(() -> missing(task));
-    return new Read(
-        job(read, key -> inherited(task, defaults, key), RetryPolicy.FOR_TASKS, null), read.uses());
-  }
-
-  Map<Hook, List<Job>> callbacks(List<Hook> hooks, Function<String, Field> keys) {
-    Map<Hook, List<Job>> callbacks = new EnumMap<>(Hook.class);
-    for (Hook hook : hooks) {
-      Field list = keys.apply(hook.key());
-      if (list.isSet()) {
-        callbacks.put(hook, callbackLists.computeIfAbsent(list.node(), node -> callbackList(list)));
-      }
-    }
-    return callbacks;
-  }
-
-  Job callback(Field callback) {
-    callback.withKeys(KEYS);
-    ReadAction read =
-        actionOf(callback).map(action -> read(action, true)).orElseGet(() -> missing(callback));
-    return job(read, callback::get, RetryPolicy.FOR_CALLBACKS, CALLBACK_TIMEOUT);
+  JobReader(Field dag, TemplateChecks templates) {
+    this.taskDefaults = dag.get("default_args");
+    this.actions = new ActionDefaults(dag);
+    this.templates = templates;
   }
 
   static Field inherited(Field task, Field defaults, String key) {
     return task.get(key).isWritten() ? task.get(key) : defaults.get(key);
   }
 
-  private List<Job> callbackList(Field list) {
+  Job task(Field task) {
+    Read read =
+        read(
+            task,
+            actions.ofTask(task),
+            new Occasion(Occasion.Kind.TASK, null),
+            key -> inherited(task, taskDefaults, key));
+    return noted(read, task.name(), null);
+  }
+
+  /** Those of a task, or with null those of the DAG. */
+  Map<Hook, List<Job>> callbacks(@Nullable String task, Function<String, Field> keys) {
+    Map<Hook, List<Job>> callbacks = new EnumMap<>(Hook.class);
+    for (Hook hook : task == null ? Hook.ofDags() : Hook.ofTasks()) {
+      Field list = keys.apply(hook.key());
+      if (list.isSet()) {
+        var occasion =
+            new Occasion(
+                task == null ? Occasion.Kind.DAG_CALLBACK : Occasion.Kind.TASK_CALLBACK, hook);
+        callbacks.put(
+            hook,
+            callbackLists
+                .computeIfAbsent(
+                    new Callbacks(list.node(), occasion), key -> callbackList(list, occasion))
+                .stream()
+                .map(read -> noted(read, task, hook))
+                .toList());
+      }
+    }
+    return callbacks;
+  }
+
+  Job listener(Field action) {
+    return callback(action, new Occasion(Occasion.Kind.LISTENER, null)).job();
+  }
+
+  long inheritedSize() {
+    return actions.size();
+  }
+
+  List<OutputChecks.Uses> outputUses() {
+    return outputUses;
+  }
+
+  void warnOfUnusedDefaults() {
+    actions.warnOfUnused();
+  }
+
+  private Job noted(Read read, @Nullable String task, @Nullable Hook hook) {
+    if (!read.uses().isEmpty()) {
+      outputUses.add(new OutputChecks.Uses(task, hook, read.uses()));
+    }
+    return read.job();
+  }
+
+  private List<Read> callbackList(Field list, Occasion occasion) {
     if (list.items().size() > Limits.ACTIONS_PER_CALLBACK) {
       list.error("it is over the limit of " + Limits.ACTIONS_PER_CALLBACK + " actions", null);
     }
-    return list.items().stream().map(this::callback).toList();
+    return list.items().stream().map(callback -> callback(callback, occasion)).toList();
   }
 
-  private static Optional<Field> actionOf(Field holder) {
-    List<Field> actions =
-        ActionReader.KEYS.stream().map(holder::get).filter(Field::isWritten).toList();
-    if (actions.size() > 1) {
-      holder.error(
-          "it has both " + actions.get(0).name() + " and " + actions.get(1).name(),
-          "keep one action");
+  private Read callback(Field callback, Occasion occasion) {
+    Read read =
+        read(callback.withKeys(KEYS), actions.ofCallback(callback), occasion, callback::get);
+    if (read.job().retry().retries() == 0) {
+      TaskChecks.warnOfRetryTiming(callback, "the callback has no retries");
     }
-    return actions.stream().findFirst();
+    return read;
   }
 
-  private ReadAction read(Field action, boolean forCallback) {
-    var scope = new TemplateScope(offered, forCallback);
-    return new ReadAction(new ActionReader(scope).read(action), scope.outputUses());
+  private Read read(
+      Field holder, Optional<Field> written, Occasion occasion, Function<String, Field> keys) {
+    var scope = new TemplateScope(templates, occasion);
+    if (written.isEmpty()) {
+      holder.error("it has no action", "add one of " + String.join(", ", ActionReader.KEYS));
+    }
+    ActionSpec action = written.map(new ActionReader(scope)::read).orElseGet(ActionSpec.Noop::new);
+    var job =
+        new Job(
+            action,
+            scope.uses().stream().map(TemplateScope.OutputUse::task).distinct().toList(),
+            keys.apply("queue").as(Scalars::kafkaName).orElse(Job.DEFAULT_QUEUE),
+            retry(keys, scope.isForCallback() ? RetryPolicy.FOR_CALLBACKS : RetryPolicy.FOR_TASKS),
+            timeout(keys.apply("execution_timeout"), action, scope.isForCallback()));
+    return new Read(job, scope.uses());
   }
 
-  private static ReadAction missing(Field holder) {
-    holder.error("it has no action", "add one of " + String.join(", ", ActionReader.KEYS));
-    return new ReadAction(new ActionSpec.Noop(), List.of());
-  }
-
-  private static Job job(
-      ReadAction read,
-      Function<String, Field> keys,
-      RetryPolicy usual,
-      @Nullable Duration usualTimeout) {
+  private static RetryPolicy retry(Function<String, Field> keys, RetryPolicy usual) {
     Duration delay = keys.apply("retry_delay").duration().orElse(usual.delay());
     var retry =
         new RetryPolicy(
@@ -125,11 +159,22 @@ final class JobReader {
       keys.apply("retry_delay")
           .warn("max_retry_delay caps it at " + Durations.format(retry.maxDelay()), null);
     }
-    return new Job(
-        read.action(),
-        read.uses().stream().map(TemplateScope.OutputUse::task).distinct().toList(),
-        keys.apply("queue").as(Scalars::kafkaName).orElse(Job.DEFAULT_QUEUE),
-        retry,
-        keys.apply("execution_timeout").positiveDuration().orElse(usualTimeout));
+    return retry;
+  }
+
+  /** A callback always has a limit, and by default one that leaves its request all its time. */
+  private static @Nullable Duration timeout(Field field, ActionSpec action, boolean isCallback) {
+    Duration limit = field.positiveDuration().orElse(null);
+    Duration request = action instanceof ActionSpec.Http http ? http.timeout() : null;
+    if (limit != null && request != null && request.compareTo(limit) > 0) {
+      field.warn(
+          "it ends the request before its own timeout of " + Durations.format(request), null);
+    }
+    if (limit != null || !isCallback) {
+      return limit;
+    }
+    return request != null && request.compareTo(CALLBACK_TIMEOUT) > 0
+        ? request.plusSeconds(1)
+        : CALLBACK_TIMEOUT;
   }
 }

@@ -59,7 +59,7 @@ record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
         "remove it, or give the DAG a timetable and wait_for");
     if (dag.scheduling().maxLateness() != null) {
       root.get("max_lateness")
-          .refuse(
+          .error(
               "it applies to slots, so a DAG with after would run however late it is",
               "remove it, or give the DAG a timetable and wait_for");
     }
@@ -70,7 +70,7 @@ record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
     checkCatchup("without a schedule there is nothing to catch up", "add a schedule, or remove it");
     if (scheduling.endDate() != null) {
       root.get("end_date")
-          .refuse(
+          .error(
               "it bounds a schedule, so this DAG could still be triggered after it",
               "add a schedule, or remove it");
     }
@@ -92,7 +92,7 @@ record Plausibility(Field root, Dag dag, DagReader.Surroundings surroundings) {
         .ifPresent(
             wanted -> {
               if (wanted) {
-                catchup.refuse(whyNot, hint);
+                catchup.error(whyNot, hint);
               } else {
                 catchup.warn(NO_SLOTS, null);
               }

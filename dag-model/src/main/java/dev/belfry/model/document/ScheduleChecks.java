@@ -46,7 +46,7 @@ final class ScheduleChecks {
   private void checkBase(Strand strand) {
     Field field = Objects.requireNonNull(fields.get(strand.levels().get(0)));
     if (strand.from().isAfter(strand.to())) {
-      field.refuse(
+      field.error(
           "it never applies, because its range is outside that of the interim around it",
           "move this interim up, beside that one");
     } else if (strand.base() instanceof ScheduleSpec.Cron cron) {
@@ -61,8 +61,7 @@ final class ScheduleChecks {
   private static void checkCron(Field field, ScheduleSpec.Cron cron) {
     cron.expressions().stream()
         .flatMap(text -> CronExpression.parse(text).overlongStep().stream())
-        .forEach(
-            problem -> field.refuse(problem, "for an interval, use every, as in {every: 90m}"));
+        .forEach(problem -> field.error(problem, "for an interval, use every, as in {every: 90m}"));
   }
 
   private void checkTimes(Field at, List<Instant> times, Strand strand) {
@@ -71,7 +70,7 @@ final class ScheduleChecks {
         .findFirst()
         .ifPresent(
             time ->
-                at.refuse(
+                at.error(
                     time.atZone(zone).toLocalDateTime()
                         + " is outside its interim, so it never runs",
                     "widen from and to, or add an extra slot with any_of"));
@@ -80,13 +79,13 @@ final class ScheduleChecks {
   private static void checkBusinessDays(
       Field schedule, ScheduleSpec.BusinessDay days, Strand strand) {
     if (days.times().isEmpty()) {
-      schedule.get("time").refuse("the list is empty", "for midnight, leave time out");
+      schedule.get("time").error("the list is empty", "for midnight, leave time out");
     }
     long most = mostBusinessDays(strand.weekend());
     if (days.numbers().stream().anyMatch(number -> Math.abs(number) > most)) {
       schedule
           .get("business_day")
-          .refuse("no month has more than " + most + " business days", "the last one is -1");
+          .error("no month has more than " + most + " business days", "the last one is -1");
     }
   }
 
@@ -110,7 +109,7 @@ final class ScheduleChecks {
       return;
     }
     if (governed.stream().anyMatch(strand -> strand.hasSlotOnWeekend(zone))) {
-      weekend.refuse(
+      weekend.error(
           "it drops no slots, so the schedule would still run on those days",
           "name the days in a cron like \"0 9 * * MON-FRI\", or move the slots with on_holiday: next_business_day");
     } else {

@@ -25,7 +25,7 @@ record TaskChecks(Field written, Task task) {
   private void checkTeardown() {
     Field rule = written.get("trigger_rule");
     if (rule.isSet() && !rule.is("all_done")) {
-      rule.refuse(
+      rule.error(
           "a teardown runs however its upstream tasks ended",
           "remove it, or remove teardown_of to clean up only in some cases");
     }
@@ -40,7 +40,7 @@ record TaskChecks(Field written, Task task) {
   }
 
   private void refuseWait(Field wait) {
-    wait.refuse(
+    wait.error(
         "a teardown does not wait for it, so that nothing is left set up",
         "remove it, or move it to '" + task.order().teardownOf() + "'");
   }
@@ -61,7 +61,7 @@ record TaskChecks(Field written, Task task) {
     switch (task.rule()) {
       case ALL_SUCCESS, ALWAYS -> {}
       case ONE_FAILED, ALL_FAILED, ALL_SKIPPED ->
-          rule.refuse("the task has no upstream tasks, so it would run at once, every time", hint);
+          rule.error("the task has no upstream tasks, so it would run at once, every time", hint);
       default -> rule.warn("it has no effect, because the task has no upstream tasks", hint);
     }
   }
@@ -72,15 +72,19 @@ record TaskChecks(Field written, Task task) {
     if (polls && hasRetries && written.get("retries").isSet()) {
       written
           .get("retries")
-          .refuse(
+          .error(
               "a task that polls is never retried, not even after the poll's timeout",
               "remove retries, and let the poll's timeout say how long to try");
     } else if (polls || !hasRetries) {
-      String reason = polls ? "a task that polls is never retried" : "the task has no retries";
-      RETRY_TIMING.stream()
-          .map(written::get)
-          .filter(Field::isSet)
-          .forEach(key -> key.warn("it has no effect, because " + reason, null));
+      warnOfRetryTiming(
+          written, polls ? "a task that polls is never retried" : "the task has no retries");
     }
+  }
+
+  static void warnOfRetryTiming(Field holder, String reason) {
+    RETRY_TIMING.stream()
+        .map(holder::get)
+        .filter(Field::isSet)
+        .forEach(key -> key.warn("it has no effect, because " + reason, null));
   }
 }

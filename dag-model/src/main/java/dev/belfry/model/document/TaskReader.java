@@ -8,12 +8,10 @@ import dev.belfry.model.TaskGraph;
 import dev.belfry.model.TriggerRule;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.Field;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,7 +73,6 @@ final class TaskReader {
   private final Field defaults;
   private final JobReader jobs;
   private final Set<String> ids;
-  private final List<List<TemplateScope.OutputUse>> outputUses = new ArrayList<>();
 
   TaskReader(Field defaults, JobReader jobs, Set<String> ids) {
     this.defaults = defaults.withKeys(KEYS, HINTS);
@@ -92,17 +89,17 @@ final class TaskReader {
       mapping.error("there are " + fields.size() + ", over the limit of " + Limits.TASKS, null);
       return List.of();
     }
-    long inheritedSize = defaults.isSet() ? defaults.node().size() * fields.size() : 0;
-    if (inheritedSize > Limits.NORMALIZED_BYTES) {
-      defaults.error(
-          "applied to every task, they are over the limit of "
-              + (Limits.NORMALIZED_BYTES >> 20)
-              + " MB",
-          null);
+    if (jobs.inheritedSize() * fields.size() > Limits.NORMALIZED_BYTES) {
+      (defaults.isSet() ? defaults : mapping)
+          .error(
+              "applied to every task, they are over the limit of "
+                  + (Limits.NORMALIZED_BYTES >> 20)
+                  + " MB",
+              null);
       return List.of();
     }
     List<Task> tasks = fields.stream().map(this::checkedTask).toList();
-    check(new TaskGraph(tasks), fields);
+    checkForCycle(new TaskGraph(tasks), fields);
     return tasks;
   }
 
@@ -118,8 +115,7 @@ final class TaskReader {
   private Task task(Field task) {
     task.withKeys(KEYS, HINTS).attempt(() -> Scalars.id(task.name()));
     Function<String, Field> keys = key -> JobReader.inherited(task, defaults, key);
-    JobReader.Read read = jobs.task(task, defaults);
-    outputUses.add(read.uses());
+    Job job = jobs.task(task);
     var order =
         new Task.Order(
             keys.apply("depends_on_past").flag(false),
@@ -136,16 +132,16 @@ final class TaskReader {
     }
     return new Task(
         task.name(),
-        read.job(),
+        job,
         keys.apply("upstream").each(id -> existing(id, task)).stream().distinct().toList(),
         rule,
         order,
         keys.apply("allow_failure").flag(false),
-        poll(keys.apply("poll")),
+        poll(task.get("poll").over(defaults.get("poll"))),
         keys.apply("pool").as(Scalars::id).orElse(null),
         keys.apply("sla").positiveDuration().orElse(null),
         keys.apply("deadline").positiveDuration().orElse(null),
-        jobs.callbacks(Hook.ofTasks(), keys));
+        jobs.callbacks(task.name(), keys));
   }
 
   private String existing(String id, Field from) {
@@ -165,7 +161,7 @@ final class TaskReader {
     Duration every = poll.get("every").required().positiveDuration().orElse(Duration.ZERO);
     Duration timeout = poll.get("timeout").required().positiveDuration().orElse(Duration.ZERO);
     if (!timeout.isZero() && every.compareTo(timeout) >= 0) {
-      poll.refuse(
+      poll.error(
           "the timeout is over before the second try, so it never polls",
           "make timeout longer than every");
     }
@@ -196,7 +192,7 @@ final class TaskReader {
         wait.get("timeout").positiveDuration().orElse(WAIT_TIMEOUT));
   }
 
-  private void check(TaskGraph graph, List<Field> fields) {
+  private static void checkForCycle(TaskGraph graph, List<Field> fields) {
     List<String> cycle = graph.cycle();
     if (!cycle.isEmpty()) {
       Field task = fields.get(graph.indexOf(cycle.get(0)));
@@ -207,29 +203,6 @@ final class TaskReader {
               cycle.stream().anyMatch(id -> graph.isTeardown(graph.indexOf(id)))
                   ? "check upstream, and that teardown_of is on the task that cleans up and names the one that sets up"
                   : "remove one of these upstream edges");
-      return;
-    }
-    if (outputUses.stream().allMatch(List::isEmpty)) {
-      return;
-    }
-    BitSet[] ancestors = new BitSet[graph.size()];
-    for (int index : graph.topologicalOrder()) {
-      ancestors[index] = new BitSet();
-      for (int above : graph.upstream(index)) {
-        ancestors[index].or(ancestors[above]);
-        ancestors[index].set(above);
-      }
-      for (TemplateScope.OutputUse use : outputUses.get(index)) {
-        if (!use.task().equals(Job.ALL_OUTPUTS)
-            && !ancestors[index].get(graph.indexOf(use.task()))) {
-          use.where()
-              .error(
-                  "the template uses the outputs of '"
-                      + use.task()
-                      + "', which may not have run yet",
-                  "add it to the upstream of '" + graph.task(index).id() + "'");
-        }
-      }
     }
   }
 }

@@ -21,18 +21,32 @@ public final class ContextNames {
           "ds",
           "ds_nodash",
           "ts",
+          "ts_nodash",
           "data_interval_start",
           "data_interval_end",
           "params",
           "outputs",
           "secrets",
           "vars",
+          "env",
           "url");
 
   public static final List<String> FOR_CALLBACKS =
       Stream.concat(
               FOR_TASKS.stream(), Stream.of("reason", "dagrun_state", "skipped_range", "event"))
           .toList();
+
+  /** What the worker supplies, and no event or grant carries. */
+  public static final List<String> OF_THE_WORKER = List.of("secrets", "vars", "env");
+
+  /** They travel as text, and are times in a template. */
+  public static final List<String> TIMES =
+      List.of("logical_date", "data_interval_start", "data_interval_end");
+
+  /** In a context on its way to a worker: the outputs that hold a secret, encrypted. */
+  public static final String SEALED_OUTPUTS = "sealed outputs";
+
+  private static final DateTimeFormatter COMPACT = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss");
 
   private ContextNames() {}
 
@@ -46,6 +60,8 @@ public final class ContextNames {
         local.toLocalDate().toString(),
         "ds_nodash",
         local.toLocalDate().format(DateTimeFormatter.BASIC_ISO_DATE),
+        "ts_nodash",
+        local.format(COMPACT),
         "ts",
         local.format(DateTimeFormatter.ISO_OFFSET_DATE_TIME).replace("Z", "+00:00"));
   }

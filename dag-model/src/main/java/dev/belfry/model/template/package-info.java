@@ -1,4 +1,4 @@
-/** The Jinja templates in an action's strings. */
+/** What a DAG's templates may read, and samples of it by which to check them before a run. */
 @NullMarked
 package dev.belfry.model.template;
 

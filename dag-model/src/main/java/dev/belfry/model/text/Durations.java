@@ -1,6 +1,7 @@
 package dev.belfry.model.text;
 
 import dev.belfry.model.Limits;
+import dev.belfry.text.InvalidValue;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
@@ -74,6 +75,14 @@ public final class Durations {
       throw new InvalidValue("'" + text + "' is over the limit of 100 years");
     }
     return Duration.ofMillis(lower.startsWith("-") ? -millis.longValue() : millis.longValue());
+  }
+
+  public static Duration shorter(Duration one, Duration other) {
+    return one.compareTo(other) < 0 ? one : other;
+  }
+
+  public static Duration longer(Duration one, Duration other) {
+    return one.compareTo(other) > 0 ? one : other;
   }
 
   public static boolean isWholeDays(Duration duration) {

@@ -2,6 +2,7 @@ package dev.belfry.model.text;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.schemas.Json;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * and gives nothing.
  */
 public final class Field {
-  private static final Pattern INTEGER = Pattern.compile("[-+]?(0|[1-9][0-9]{0,17})");
+  private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
   private static final Pattern DECIMAL =
       Pattern.compile(
-          "[-+]?((0|[1-9][0-9]{0,50})(\\.[0-9]{0,50})?|\\.[0-9]{1,50})([eE][-+]?[0-9]{1,2})?");
+          "-?((0|[1-9][0-9]{0,50})?\\.[0-9]{1,50}([eE][-+]?[0-9]{1,2})?|[1-9][0-9]{0,50}([eE][-+][0-9]{1,2})?)");
 
   private final String name;
   private final @Nullable Node node;
@@ -82,6 +85,30 @@ public final class Field {
     return entry == null
         ? new Field(key, null, place, problems)
         : new Field(key, entry.value(), entry.key(), problems);
+  }
+
+  /** A mapping with only those of its keys that pass the test. */
+  public Field keeping(Predicate<String> isKept) {
+    return node == null || !isMapping() ? this : as(node.keeping(isKept));
+  }
+
+  /** The long form of a short one: a value that is no mapping goes under this key. */
+  public Field expandedTo(String key) {
+    return node == null || node.isNull() || isMapping() ? this : as(node.under(key, place));
+  }
+
+  /**
+   * This, with whatever it lacks taken from the other. Mappings merge key by key, and null unsets.
+   */
+  public Field over(Field base) {
+    if (node == null) {
+      return base.node == null ? this : new Field(name, base.node, base.place, problems);
+    }
+    return base.node == null ? this : as(node.over(base.node));
+  }
+
+  private Field as(Node changed) {
+    return new Field(name, changed, place, problems);
   }
 
   public Field required() {
@@ -180,7 +207,8 @@ public final class Field {
   }
 
   /**
-   * The value as JSON would have it. Digits with a leading zero stay text, as a postcode should.
+   * The value as JSON would have it. What would not print as it was typed stays text, such as the
+   * postcode 01234, the phone number +15550100 and the commit 6063e25.
    */
   public @Nullable Object plain() {
     if (node == null || node.isNull()) {
@@ -220,6 +248,16 @@ public final class Field {
     };
   }
 
+  /** Every key of every mapping in or below this field. */
+  public Stream<Field> keys() {
+    if (node == null || node.isScalar()) {
+      return Stream.empty();
+    }
+    return isMapping()
+        ? entries().stream().flatMap(entry -> Stream.concat(Stream.of(entry), entry.keys()))
+        : node.items.stream().flatMap(item -> new Field(name, item, item, problems).keys());
+  }
+
   /** Every single value in or below this field. */
   public Stream<Field> leaves() {
     if (node == null || node.isScalar()) {
@@ -232,16 +270,16 @@ public final class Field {
   }
 
   public void error(String message, @Nullable String hint) {
-    problems.error(blamed(), name + ": " + message, hint);
-  }
-
-  /** An error in something that earlier releases accepted. */
-  public void refuse(String message, @Nullable String hint) {
-    error(message, hint);
+    problems.error(blamed(), label() + ": " + message, hint);
   }
 
   public void warn(String message, @Nullable String hint) {
-    problems.warn(blamed(), name + ": " + message, hint);
+    problems.warn(blamed(), label() + ": " + message, hint);
+  }
+
+  /** The key as it was written, which for a short form is the one above. */
+  private String label() {
+    return node != null && !node.equals(place) && place.isScalar() ? place.text : name;
   }
 
   private Node blamed() {

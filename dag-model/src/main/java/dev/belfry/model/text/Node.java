@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** A YAML value with its position. An alias is the very node that it names. */
 public final class Node {
@@ -64,6 +65,44 @@ public final class Node {
   /** Roughly its characters, with aliases expanded. */
   public long size() {
     return size;
+  }
+
+  Node keeping(Predicate<String> isKept) {
+    Node kept = emptyMapping();
+    kept.entries.putAll(entries);
+    kept.entries.keySet().removeIf(isKept.negate());
+    return kept;
+  }
+
+  Node under(String key, Node place) {
+    Node mapping = emptyMapping();
+    mapping.entries.put(key, new Entry(place, this));
+    return mapping;
+  }
+
+  /** The base's keys come first, so that where two spellings mean one key, this node's wins. */
+  Node over(Node base) {
+    if (kind != Kind.MAPPING || base.kind != Kind.MAPPING) {
+      return this;
+    }
+    Node merged = emptyMapping();
+    merged.entries.putAll(base.entries);
+    entries.forEach(
+        (key, own) -> {
+          Entry inherited = base.entries.get(key);
+          if (inherited == null) {
+            merged.entries.put(key, own);
+          } else if (own.value().isNull()) {
+            merged.entries.remove(key);
+          } else {
+            merged.entries.put(key, new Entry(own.key(), own.value().over(inherited.value())));
+          }
+        });
+    return merged;
+  }
+
+  private Node emptyMapping() {
+    return new Node(Kind.MAPPING, "", line, column, start);
   }
 
   boolean isScalar() {

@@ -2,6 +2,7 @@ package dev.belfry.model.text;
 
 import dev.belfry.model.Limits;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.text.InvalidValue;
 import java.util.Locale;
 import java.util.regex.Pattern;
 

@@ -2,6 +2,9 @@ package dev.belfry.model.text;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.text.DateSpelling;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -17,8 +20,6 @@ import java.util.regex.Pattern;
 
 /** Instants, times of day and zones as people write them. */
 public final class Times {
-  public static final int FIRST_YEAR = 1900;
-  public static final int LAST_YEAR = 2999;
 
   private static final String CLOCK =
       "(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?(?: ?([ap]m))?";

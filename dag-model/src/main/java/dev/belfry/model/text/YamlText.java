@@ -1,6 +1,7 @@
 package dev.belfry.model.text;
 
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.text.InvalidValue;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,9 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -74,6 +78,16 @@ public final class YamlText {
   /** Empty documents are left out. A syntax error, or input past a limit, ends the list. */
   public static List<Document> parse(String text, long sizeLimit) {
     return new YamlText(text).split(sizeLimit);
+  }
+
+  /** Plain values in block style, for people to read. */
+  public static String write(Object value) {
+    return new Dump(
+            DumpSettings.builder()
+                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                .setSplitLines(false)
+                .build())
+        .dumpToString(value);
   }
 
   private List<Document> split(long sizeLimit) {

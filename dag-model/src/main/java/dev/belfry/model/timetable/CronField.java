@@ -1,6 +1,6 @@
 package dev.belfry.model.timetable;
 
-import dev.belfry.model.text.InvalidValue;
+import dev.belfry.text.InvalidValue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

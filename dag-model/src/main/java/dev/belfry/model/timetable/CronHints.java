@@ -1,6 +1,6 @@
 package dev.belfry.model.timetable;
 
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.Spelling;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,9 @@
 package dev.belfry.model.timetable;
 
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.model.text.Times;
+import dev.belfry.text.DateSpelling;
+import dev.belfry.text.Spelling;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -189,7 +190,7 @@ public final class RecurrenceRule implements LocalTimes {
   private LocalDateTime nth(int count) {
     return Stream.iterate(
             search(LocalDateTime.MIN),
-            time -> time.isPresent() && time.get().getYear() <= Times.LAST_YEAR,
+            time -> time.isPresent() && time.get().getYear() <= DateSpelling.LAST_YEAR,
             time -> time.flatMap(this::search))
         .limit(count)
         .map(Optional::orElseThrow)

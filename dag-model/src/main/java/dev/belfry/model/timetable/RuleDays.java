@@ -1,6 +1,6 @@
 package dev.belfry.model.timetable;
 
-import dev.belfry.model.text.InvalidValue;
+import dev.belfry.text.InvalidValue;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.ChronoField;

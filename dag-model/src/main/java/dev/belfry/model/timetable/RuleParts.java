@@ -2,9 +2,9 @@ package dev.belfry.model.timetable;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.time.DayOfWeek;
 import java.util.Arrays;
 import java.util.HashMap;

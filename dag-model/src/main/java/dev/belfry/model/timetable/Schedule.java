@@ -5,6 +5,7 @@ import dev.belfry.model.ScheduleSpec;
 import dev.belfry.model.text.Times;
 import dev.belfry.plugin.RunContext;
 import dev.belfry.plugin.Slot;
+import dev.belfry.text.DateSpelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.Year;
@@ -20,7 +21,7 @@ import java.util.Optional;
  */
 public final class Schedule {
   private static final Instant END_OF_TIME =
-      Year.of(Times.LAST_YEAR + 1).atDay(1).atStartOfDay().toInstant(ZoneOffset.UTC);
+      Year.of(DateSpelling.LAST_YEAR + 1).atDay(1).atStartOfDay().toInstant(ZoneOffset.UTC);
 
   private final ZoneId zone;
   private final List<Part> parts;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.belfry.model.text.InvalidValue;
+import dev.belfry.text.InvalidValue;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

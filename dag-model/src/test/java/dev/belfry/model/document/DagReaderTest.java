@@ -101,7 +101,7 @@ class DagReaderTest {
       on_success_callback: {shell: '{{ ds | ds_ad(1) }}'} => did you mean 'ds_add'?
       on_success_callback: {shell: '{{ ds | safe }}'} => a value always stays text
       on_success_callback: {shell: 'docker ps --format {{.ID}}'} => {% raw %}
-      on_success_callback: {shell: 'echo {{ ds'} => Unclosed
+      on_success_callback: {shell: 'echo {{ ds'} => nothing closes it
       on_success_callback: {http: example.com} => start it with https://
       """)
   void aMistakeIsNamedWithItsRemedy(String line, String expected) {
@@ -153,7 +153,7 @@ class DagReaderTest {
   void aTaskMayReadOnlyTheOutputsOfTasksAboveIt() {
     assertThat(
             problems(
-                "{dag_id: d, tasks: {a: {noop: true}, my-b: {noop: true}, c: {shell: '{{ outputs.a.x }} {{ outputs.my-b.x }} {{ reason }}'}}}"))
+                "{dag_id: d, tasks: {a: {shell: x}, my-b: {noop: true}, c: {shell: '{{ outputs.a.x }} {{ outputs.my-b.x }} {{ reason }}'}}}"))
         .anyMatch(problem -> problem.contains("add it to the upstream of 'c'"))
         .anyMatch(problem -> problem.contains("write outputs['my-b']"))
         .anyMatch(problem -> problem.contains("only callbacks have it"));

@@ -117,7 +117,7 @@ class JsonSchemaTest {
   }
 
   private static Stream<ObjectNode> mappingsWithFixedKeys(String key, JsonNode node) {
-    if (key.matches("params|config|env|headers|json")) {
+    if (key.matches("params|config|env|headers|json|outputs")) {
       return Stream.empty();
     }
     if (node instanceof ObjectNode mapping) {

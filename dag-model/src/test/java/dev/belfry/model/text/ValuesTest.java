@@ -3,6 +3,7 @@ package dev.belfry.model.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.text.InvalidValue;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.stream.Stream;

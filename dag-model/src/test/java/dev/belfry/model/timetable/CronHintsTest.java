@@ -2,7 +2,7 @@ package dev.belfry.model.timetable;
 
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.belfry.model.text.InvalidValue;
+import dev.belfry.text.InvalidValue;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

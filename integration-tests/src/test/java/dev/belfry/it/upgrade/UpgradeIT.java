@@ -105,10 +105,24 @@ class UpgradeIT {
   @Test
   void theSameDocumentsAreUnchanged() {
     assertThat(belfry.run("publish", Workload.DOCUMENTS).lines())
-        .hasSameSizeAs(before.events().keySet())
+        .hasSize(before.events().size() - 1)
         .allMatch(line -> line.contains("is unchanged"));
     assertThat(sinceKill(null, DagChanged.class))
         .noneMatch(event -> event.getChange() == DagChange.PUBLISHED);
+  }
+
+  @Test
+  void aDagWhoseTemplateIsNoLongerAcceptedKeepsItsHistoryAndSaysWhatToChange() {
+    belfry.trigger("outdated", "after");
+    belfry.awaitRun("outdated", "after", RunState.FAILED);
+
+    assertThat(sinceKill("outdated", TaskStateChanged.class))
+        .last()
+        .satisfies(task -> assertThat(task.getError()).contains("outputs.count.n * 2", "| int"));
+    belfry.start("why", "outdated").printed("line 4: run: in {{ outputs.count.n * 2 }}");
+    eventually(
+        () -> assertThat(Http.console(belfry, "console.token").get("/dags/outdated").body()).contains("no longer be accepted", "| int", "double"));
+    assertThat(api("/dags/outdated/runs/before/tasks/double/log")).contains("20");
   }
 
   @Test

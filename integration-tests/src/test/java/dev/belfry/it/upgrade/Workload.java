@@ -43,6 +43,7 @@ final class Workload {
   void begin() {
     Program spareWorker = belfry.start("task-worker", "--queue", "spare");
     startFirstVersion();
+    runOutdated();
     belfry.run("publish", DOCUMENTS);
     assertThat(spareWorker.printed("is ready").terminate()).isZero();
 
@@ -69,6 +70,22 @@ final class Workload {
             """));
     trigger("edited", "across");
     awaitTask("edited", "across", "first", TaskState.RUNNING);
+  }
+
+  /** The first release took an output for a number. Jinja would repeat its text instead. */
+  private void runOutdated() {
+    belfry.run(
+        "publish",
+        belfry.write(
+            "outdated.yaml",
+            """
+            dag_id: outdated
+            tasks:
+              count: {shell: 'echo n=10 >> "$BELFRY_OUTPUT"'}
+              double: {upstream: count, shell: "echo {{ outputs.count.n * 2 }}", retries: 3}
+            """));
+    trigger("outdated", "before");
+    belfry.awaitRun("outdated", "before", RunState.SUCCESS);
   }
 
   private void finishSomeRuns() {

@@ -10,7 +10,6 @@ import dev.belfry.model.Hook;
 import dev.belfry.model.Job;
 import dev.belfry.model.Limits;
 import dev.belfry.model.Task;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
@@ -20,9 +19,11 @@ import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.state.TaskRow;
+import dev.belfry.text.InvalidValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -98,7 +99,8 @@ final class Attempts {
               task.run().version().textOf(job.action()),
               TemplateValues.forTask(task, step.events.urlOf(task.run())),
               job.timeout() == null ? null : job.timeout().toMillis(),
-              lease.toMillis()));
+              lease.toMillis(),
+              task.row().getProgress()));
     } catch (InvalidValue e) {
       tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
       step.tasks.failAttempt(task, step.now, Cause.NORMAL, e.problem());
@@ -121,6 +123,7 @@ final class Attempts {
     String error =
         org.apache.commons.lang3.StringUtils.abbreviate(
             requireNonNullElse(result.getError(), "the attempt failed"), LONGEST_ERROR);
+    task.row().setLogTail(result.getLogTail());
     switch (result.getOutcome()) {
       case SUCCESS -> {
         step.overruns.attemptSucceeded(task, start, end);
@@ -130,8 +133,22 @@ final class Attempts {
       case TIMED_OUT -> step.tasks.failAttempt(task, end, Cause.TIMEOUT, error);
       case LOST -> step.tasks.failAttempt(task, end, Cause.LOST, error);
       case NOT_STARTED -> step.tasks.tryAgain(task, end, Duration.ZERO, Cause.LOST, null);
-      case FAILED, UNKNOWN -> step.tasks.failAttempt(task, end, Cause.NORMAL, error);
+      case FAILED, UNKNOWN -> {
+        task.row().setProgress(result.getProgress());
+        if (result.getPermanent() || (task.spec().poll() != null && couldNotRun(result))) {
+          step.tasks.failForGood(task, end, error);
+        } else {
+          step.tasks.failAttempt(
+              task, end, Cause.NORMAL, error, Duration.ofMillis(result.getWaitMs()));
+        }
+      }
     }
+  }
+
+  /** A command that is missing or not executable does not mean "not ready yet". */
+  private static boolean couldNotRun(AttemptResult result) {
+    Integer status = result.getExitStatus();
+    return status != null && (status == 126 || status == 127);
   }
 
   /**
@@ -147,7 +164,11 @@ final class Attempts {
               .mapToLong(output -> output.getKey().length() + output.getValue().length())
               .sum();
       if (chars <= 2L * Limits.VALUES_BYTES) {
+        Map<String, String> sealed = new HashMap<>(isSetup ? task.row().getSealed() : Map.of());
+        sealed.keySet().removeAll(result.getOutputs().keySet());
+        sealed.putAll(result.getSealed());
         task.row().setOutputs(outputs);
+        task.row().setSealed(sealed);
       }
     }
   }
@@ -173,7 +194,7 @@ final class Attempts {
   }
 
   void tell(AttemptId attempt, WorkerId worker, GrantKind kind) {
-    step.emit(new Grant(attempt, worker, kind, "", "{}", null, 0L));
+    step.emit(new Grant(attempt, worker, kind, "", "{}", null, 0L, List.of()));
   }
 
   private Optional<TaskRun> find(AttemptId attempt) {

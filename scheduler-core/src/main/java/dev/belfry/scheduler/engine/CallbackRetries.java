@@ -7,7 +7,6 @@ import dev.belfry.events.Callback;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
 import dev.belfry.model.RetryPolicy;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.protocol.DeadLetter;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
@@ -17,6 +16,7 @@ import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.CallbackRow;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.TimerKind;
+import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -77,20 +77,17 @@ final class CallbackRetries {
 
   private void failed(String id, CallbackRow row, DeliveryReport report) {
     Callback callback = report.getDelivery().getCallback();
+    row.setDelivery(report.getDelivery());
     row.setFinishedAttempts(report.getDelivery().getAttempt());
     int retry = row.getFinishedAttempts() - row.getForgivenAttempts();
-    if (retry <= callback.getRetries()) {
+    if (retry <= callback.getRetries() && !report.getPermanent()) {
       var policy =
           new RetryPolicy(
               callback.getRetries(),
               Duration.ofMillis(callback.getRetryDelayMs()),
               callback.getRetryBackoff(),
               Duration.ofMillis(callback.getMaxRetryDelayMs()));
-      Instant due =
-          step.now.plusMillis(
-              Math.max(
-                  policy.delayBefore(retry).toMillis(),
-                  Math.min(report.getWaitMs(), callback.getMaxRetryDelayMs())));
+      Instant due = step.now.plus(policy.delayBefore(retry, Duration.ofMillis(report.getWaitMs())));
       step.timers.set(timersOf(id, row), TimerKind.CALLBACK, due);
       finished(report, CallbackOutcome.RETRYING, due);
     } else {
@@ -156,7 +153,8 @@ final class CallbackRetries {
             last.getCallbackId(),
             last.getEvent(),
             last.getCallback(),
-            row.getFinishedAttempts() + 1));
+            row.getFinishedAttempts() + 1,
+            last.getProgress()));
   }
 
   private void revive(String id, CallbackRow row) {

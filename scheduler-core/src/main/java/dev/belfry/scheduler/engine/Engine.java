@@ -120,6 +120,8 @@ public final class Engine {
   private static Outcome decide(Step step, Input input) {
     if (input instanceof Input.Message message) {
       receive(step, message.body(), Times.earlier(message.sentAt(), step.now));
+    } else if (input instanceof Input.Definition definition) {
+      step.publishing.publish(definition.dag(), "", step.now);
     } else if (input instanceof Input.Wake wake) {
       wake(step, Times.earlier(wake.upTo(), step.now));
     } else if (input instanceof Input.WorkerJoined joined) {

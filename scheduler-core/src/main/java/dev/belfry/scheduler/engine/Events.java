@@ -99,6 +99,7 @@ final class Events {
     event.setWorker(
         row.getWorker() == null || row.getStartDate() == null ? null : row.getWorker().getName());
     event.setError(row.getError());
+    event.setLogTail(row.getLogTail());
     event.setOutputs(previous == TaskState.RUNNING ? new TreeMap<>(row.getOutputs()) : Map.of());
     emitAbout(task.run(), event, hook, task);
   }
@@ -116,7 +117,7 @@ final class Events {
         run,
         event,
         Hook.SLA_MISS,
-        task != null && task.spec().callbacks().containsKey(Hook.SLA_MISS) ? task : null);
+        task != null && task.spec().hasCallback(Hook.SLA_MISS) ? task : null);
   }
 
   void slotMissedDeadline(PlannedSlot slot, Duration limit) {

@@ -8,9 +8,9 @@ import dev.belfry.model.StoredForm;
 import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Problem;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.protocol.Publication;
 import dev.belfry.state.TimerKind;
+import dev.belfry.text.Spelling;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -67,7 +67,7 @@ final class Publishing {
             .with(errors));
   }
 
-  private Answer publish(Dag dag, String text, Instant sentAt) {
+  Answer publish(Dag dag, String text, Instant sentAt) {
     byte[] stored = StoredForm.write(dag);
     Version old = step.dag.getVersion() == 0 ? null : step.versions.current();
     boolean changed = old == null || !Arrays.equals(stored, StoredForm.write(old.dag));

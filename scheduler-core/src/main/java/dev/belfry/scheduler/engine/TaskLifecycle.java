@@ -70,23 +70,44 @@ final class TaskLifecycle {
         first || task.spec().poll() == null ? Hook.EXECUTE : null);
   }
 
-  /** An attempt failed. The task polls again, retries, or fails. */
   void failAttempt(TaskRun task, Instant end, Cause cause, String error) {
+    failAttempt(task, end, cause, error, Duration.ZERO);
+  }
+
+  /** An attempt failed in a way that another would not mend. */
+  void failForGood(TaskRun task, Instant end, String error) {
+    task.row().setError(error);
+    endAt(task, TaskState.FAILED, end, Cause.NORMAL, Hook.FAILURE);
+  }
+
+  /**
+   * An attempt failed. The task polls again, retries, or fails.
+   *
+   * @param asked how long a server asked to be left alone
+   */
+  void failAttempt(TaskRun task, Instant end, Cause cause, String error, Duration asked) {
     TaskRow row = task.row();
     row.setError(error);
     Task.Poll poll = task.spec().poll();
     RetryPolicy retry = task.spec().job().retry();
-    if (poll != null
-        && !end.plus(poll.every())
-            .isAfter(requireNonNull(row.getFirstStart()).plus(poll.timeout()))) {
-      tryAgain(task, end, poll.every(), cause, null);
+    Duration pollingLeft =
+        poll == null
+            ? Duration.ZERO
+            : Duration.between(end, requireNonNull(row.getFirstStart()).plus(poll.timeout()));
+    if (poll != null && poll.every().compareTo(pollingLeft) <= 0) {
+      tryAgain(
+          task,
+          end,
+          Durations.longer(poll.every(), Durations.shorter(asked, pollingLeft)),
+          cause,
+          null);
     } else if (poll != null) {
       row.setError(
           "still not ready after polling for " + Durations.format(poll.timeout()) + ": " + error);
       endAt(task, TaskState.FAILED, end, Cause.TIMEOUT, Hook.FAILURE);
     } else if (row.getRetriesUsed() < retry.retries()) {
       row.setRetriesUsed(row.getRetriesUsed() + 1);
-      tryAgain(task, end, retry.delayBefore(row.getRetriesUsed()), cause, Hook.RETRY);
+      tryAgain(task, end, retry.delayBefore(row.getRetriesUsed(), asked), cause, Hook.RETRY);
     } else {
       endAt(task, TaskState.FAILED, end, cause, Hook.FAILURE);
     }
@@ -144,9 +165,11 @@ final class TaskLifecycle {
       step.timers.cancel(task.timers(), TimerKind.TASK_SLA);
       row.setRetriesUsed(0);
       row.setFirstStart(null);
+      row.setProgress(List.of());
       if (task.run().graph().bracketsFrom(task.index()).stream()
           .noneMatch(bracket -> task.run().task(bracket.teardown()).peek().getOwed())) {
         row.setOutputs(Map.of());
+        row.setSealed(Map.of());
       }
       forgetAttempt(row);
       change(task, TaskState.PENDING, Cause.OPERATOR, null);
@@ -187,5 +210,6 @@ final class TaskLifecycle {
     row.setStartDate(null);
     row.setEndDate(null);
     row.setError(null);
+    row.setLogTail(null);
   }
 }

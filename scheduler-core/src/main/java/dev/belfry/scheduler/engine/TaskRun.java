@@ -91,6 +91,8 @@ record TaskRun(Table table, Run run, int index, String key) {
     var row = new TaskRow();
     row.setState(TaskState.PENDING);
     row.setOutputs(Map.of());
+    row.setSealed(Map.of());
+    row.setProgress(List.of());
     row.setConditions(List.of());
     row.setTimers(new HashMap<>());
     return row;

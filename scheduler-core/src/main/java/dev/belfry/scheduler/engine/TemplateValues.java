@@ -2,9 +2,9 @@ package dev.belfry.scheduler.engine;
 
 import dev.belfry.model.Job;
 import dev.belfry.model.template.ContextNames;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.Json;
+import dev.belfry.text.InvalidValue;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -30,8 +30,7 @@ final class TemplateValues {
   static String forTask(TaskRun task, @Nullable String url) {
     Run run = task.run();
     Map<String, @Nullable Object> values = inputsOf(run);
-    values.put(
-        "outputs",
+    values.putAll(
         outputs(
                 run,
                 task.spec().job(),
@@ -55,10 +54,9 @@ final class TemplateValues {
    */
   static String forCallback(Run run, Job job) {
     Map<String, @Nullable Object> values = inputsOf(run);
-    values.put(
-        "outputs",
+    values.putAll(
         outputs(run, job, () -> run.union(TaskSet.ENDINGS), CALLBACK_OUTPUTS_CHARS)
-            .orElse(Map.of()));
+            .orElse(Map.of("outputs", Map.of())));
     return Json.write(values);
   }
 
@@ -75,22 +73,33 @@ final class TemplateValues {
     return values;
   }
 
-  private static Optional<Map<String, Map<String, String>>> outputs(
+  /**
+   * What the job reads under {@code outputs}, and beside that the sealed forms, if there are any.
+   */
+  private static Optional<Map<String, Object>> outputs(
       Run run, Job job, Supplier<BitSet> all, int mostChars) {
     List<TaskRun> read =
         new ArrayList<>(job.reads().contains(Job.ALL_OUTPUTS) ? run.tasks(all.get()) : List.of());
     job.reads().forEach(id -> run.task(id).ifPresent(read::add));
     Map<String, Map<String, String>> outputs = new TreeMap<>();
+    Map<String, Map<String, String>> sealed = new TreeMap<>();
     long chars = 0;
     for (TaskRun task : read) {
       Map<String, String> written = task.peek().getOutputs();
       if (outputs.put(task.id(), new TreeMap<>(written)) == null) {
         chars += task.id().length() + Json.write(written).length();
+        if (!task.peek().getSealed().isEmpty()) {
+          sealed.put(task.id(), new TreeMap<>(task.peek().getSealed()));
+          chars += Json.write(task.peek().getSealed()).length();
+        }
       }
       if (chars > mostChars) {
         return Optional.empty();
       }
     }
-    return Optional.of(outputs);
+    return Optional.of(
+        sealed.isEmpty()
+            ? Map.of("outputs", outputs)
+            : Map.of("outputs", outputs, ContextNames.SEALED_OUTPUTS, sealed));
   }
 }

@@ -2,8 +2,8 @@ package dev.belfry.scheduler.simulation;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.belfry.model.text.Spelling;
 import dev.belfry.schemas.Json;
+import dev.belfry.text.Spelling;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;

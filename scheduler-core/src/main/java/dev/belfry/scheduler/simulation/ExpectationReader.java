@@ -2,13 +2,13 @@ package dev.belfry.scheduler.simulation;
 
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.model.text.Field;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.model.text.Spelling;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Topic;
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -38,7 +38,7 @@ final class ExpectationReader {
     if (topic.filter(found -> found.type() == CallbackFinished.class).isPresent()) {
       where
           .get("type")
-          .refuse(
+          .error(
               "a simulation runs no callbacks, so this selects nothing",
               "expect callbacks on the event that asks for them");
     }
@@ -77,7 +77,7 @@ final class ExpectationReader {
         List<Schema> having =
             fitting.stream().filter(schema -> schema.getField(entry.name()) != null).toList();
         if (having.isEmpty()) {
-          entry.refuse("no event has it together with the fields before it", "name one type");
+          entry.error("no event has it together with the fields before it", "name one type");
         } else {
           fitting = having;
           fields.put(
@@ -96,7 +96,7 @@ final class ExpectationReader {
     }
     if (!field.isSet()) {
       if (declared.stream().noneMatch(one -> one.schema().isNullable())) {
-        field.refuse("it is never null", "give it a value, or leave it out to match any");
+        field.error("it is never null", "give it a value, or leave it out to match any");
       }
       return null;
     }

@@ -2,7 +2,7 @@ package dev.belfry.scheduler.simulation;
 
 import dev.belfry.model.Dag;
 import dev.belfry.model.text.Field;
-import dev.belfry.model.text.Spelling;
+import dev.belfry.text.Spelling;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;

@@ -11,7 +11,6 @@ import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Field;
-import dev.belfry.model.text.InvalidValue;
 import dev.belfry.model.text.Node;
 import dev.belfry.model.text.Problems;
 import dev.belfry.model.text.Scalars;
@@ -22,6 +21,7 @@ import dev.belfry.protocol.Publication;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
+import dev.belfry.text.InvalidValue;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -160,7 +160,7 @@ public final class ScenarioReader {
       for (Scenario.Send send : publications(source, from, true)) {
         Scenario.Send earlier = byId.put(send.owner(), send);
         if (earlier != null && !earlier.equals(send) && !hasInvalidDag) {
-          source.refuse(
+          source.error(
               "the DAG '" + send.owner() + "' is defined twice, and only the last would run",
               "give each its own dag_id, or publish the second in a step");
         }

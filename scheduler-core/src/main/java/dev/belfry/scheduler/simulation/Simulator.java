@@ -29,6 +29,7 @@ import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -213,7 +214,9 @@ public final class Simulator {
         report(
             end,
             attempt.getDagId(),
-            new AttemptResult(attempt, WORKER, outcome, end, error, Map.of())));
+            new AttemptResult(
+                attempt, WORKER, outcome, end, error, Map.of(), Map.of(), null, false, null, 0L,
+                List.of())));
   }
 
   private Pending report(Instant at, String owner, SpecificRecord body) {

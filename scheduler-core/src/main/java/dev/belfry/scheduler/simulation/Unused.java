@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 record Unused(boolean isTest) {
   void report(Field part, String message, @Nullable String hint) {
     if (isTest) {
-      part.refuse(message, hint);
+      part.error(message, hint);
     } else {
       part.warn(message, hint);
     }

@@ -23,15 +23,22 @@ class CallbackRetriesTest {
 
   private final Driven dag = new Driven("tasks: {a: {noop: true}}");
 
+  private boolean isPermanent;
+
   private List<SpecificRecord> report(int attempt, DeliveryOutcome outcome, long waitMillis) {
     return dag.send(
         new DeliveryReport(
             "d",
             new Delivery(
-                "e-0", "{\"event_id\":\"e\",\"type\":\"SlaMissed\"}", TWO_RETRIES, attempt),
+                "e-0",
+                "{\"event_id\":\"e\",\"type\":\"SlaMissed\"}",
+                TWO_RETRIES,
+                attempt,
+                List.of("after " + attempt)),
             outcome,
             "down",
-            waitMillis));
+            waitMillis,
+            isPermanent));
   }
 
   @Test
@@ -56,6 +63,20 @@ class CallbackRetriesTest {
             CallbackOutcome.RETRYING,
             CallbackOutcome.DEAD,
             CallbackOutcome.RETRYING);
+  }
+
+  @Test
+  void aPermanentFailureIsDeadAtOnceAndEachRetryKnowsWhatIsDone() {
+    report(1, DeliveryOutcome.FAILED, 0);
+    dag.pass(Duration.ofSeconds(10));
+    isPermanent = true;
+    report(2, DeliveryOutcome.FAILED, 0);
+    assertThat(dag.last(CallbackFinished.class).getOutcome()).isEqualTo(CallbackOutcome.DEAD);
+    dag.send(CommandClient.command(CommandKind.RETRY_DEAD_LETTERS, "d"));
+
+    assertThat(dag.all(Delivery.class))
+        .flatExtracting(Delivery::getProgress)
+        .containsExactly("after 1", "after 2");
   }
 
   @Test
@@ -88,10 +109,11 @@ class CallbackRetriesTest {
             dag.send(
                 new DeliveryReport(
                     "d",
-                    new Delivery("x", "garbage", TWO_RETRIES, 1),
+                    new Delivery("x", "garbage", TWO_RETRIES, 1, List.of()),
                     DeliveryOutcome.SUCCESS,
                     null,
-                    0L)))
+                    0L,
+                    false)))
         .isEmpty();
   }
 }

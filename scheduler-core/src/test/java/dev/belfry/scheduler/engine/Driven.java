@@ -5,6 +5,8 @@ import dev.belfry.commands.CommandKind;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Publication;
@@ -16,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 
@@ -57,6 +60,22 @@ final class Driven {
 
   List<SpecificRecord> send(SpecificRecord body) {
     return apply(new Input.Message(body, now));
+  }
+
+  static AttemptResult result(
+      AttemptId attempt,
+      AttemptOutcome outcome,
+      Instant end,
+      String error,
+      Map<String, String> outputs) {
+    return AttemptResult.newBuilder()
+        .setAttempt(attempt)
+        .setWorker(WORKER)
+        .setOutcome(outcome)
+        .setEndedAt(end)
+        .setError(error)
+        .setOutputs(outputs)
+        .build();
   }
 
   Command command(CommandKind kind) {

@@ -12,7 +12,6 @@ import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
-import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
@@ -115,10 +114,7 @@ class WorkersTest {
     dag.apply(new Input.WorkerJoined(new WorkerId("w", "second"), true));
     assertThat(dag.last(TaskStateChanged.class).getError())
         .isEqualTo("the attempt is lost, because its worker w was restarted");
-    assertThat(
-            dag.send(
-                new AttemptResult(
-                    attempt, Driven.WORKER, AttemptOutcome.SUCCESS, dag.now, null, Map.of())))
+    assertThat(dag.send(Driven.result(attempt, AttemptOutcome.SUCCESS, dag.now, null, Map.of())))
         .isEmpty();
   }
 
@@ -136,13 +132,7 @@ class WorkersTest {
   void aGrantThatWasGivenBackUsesNoRetry() {
     var dag = new Driven("tasks: {a: {noop: true}}");
     dag.send(
-        new AttemptResult(
-            dag.triggerAndClaim(),
-            Driven.WORKER,
-            AttemptOutcome.NOT_STARTED,
-            dag.now,
-            null,
-            Map.of()));
+        Driven.result(dag.triggerAndClaim(), AttemptOutcome.NOT_STARTED, dag.now, null, Map.of()));
     dag.pass(Duration.ZERO);
     assertThat(dag.last(Offer.class).getAttempt().getAttempt()).isEqualTo(2);
   }
@@ -153,13 +143,8 @@ class WorkersTest {
     AttemptId attempt = dag.triggerAndClaim();
     dag.pass(Duration.ofSeconds(10));
     dag.send(
-        new AttemptResult(
-            attempt,
-            Driven.WORKER,
-            AttemptOutcome.SUCCESS,
-            dag.now.plus(Duration.ofDays(1)),
-            null,
-            Map.of()));
+        Driven.result(
+            attempt, AttemptOutcome.SUCCESS, dag.now.plus(Duration.ofDays(1)), null, Map.of()));
     assertThat(dag.last(DagRunStateChanged.class).getEndDate()).isEqualTo(dag.now);
   }
 
@@ -170,9 +155,7 @@ class WorkersTest {
             "tasks: {up: {noop: true}, down: {shell: 'rm {{ outputs.up.id }}', teardown_of: up}}");
     AttemptId setup = dag.triggerAndClaim();
     assertThat(dag.send(dag.command(CommandKind.CANCEL))).noneMatch(Offer.class::isInstance);
-    dag.send(
-        new AttemptResult(
-            setup, Driven.WORKER, AttemptOutcome.FAILED, dag.now, "stopped", Map.of("id", "c7")));
+    dag.send(Driven.result(setup, AttemptOutcome.FAILED, dag.now, "stopped", Map.of("id", "c7")));
     dag.send(new Claim(dag.last(Offer.class).getAttempt(), Driven.WORKER));
     assertThat(Json.readObject(dag.last(Grant.class).getContext()))
         .containsEntry("outputs", Map.of("up", Map.of("id", "c7")));

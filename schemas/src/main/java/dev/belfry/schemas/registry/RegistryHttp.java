@@ -1,20 +1,16 @@
 package dev.belfry.schemas.registry;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.web.Proxies;
+import dev.belfry.schemas.web.WebClient;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The registry's transport: several URLs, authentication, TLS and retries. */
@@ -36,7 +30,7 @@ final class RegistryHttp {
 
   private final List<URI> urls;
   private final ClientConfig config;
-  private final @Nullable SSLSocketFactory tls;
+  private final WebClient web;
 
   RegistryHttp(ClientConfig config) {
     this.config = config;
@@ -44,7 +38,13 @@ final class RegistryHttp {
         Arrays.stream(config.require("schema.registry.url").split(","))
             .map(RegistryHttp::parse)
             .toList();
-    this.tls = config.tls("schema.registry.").orElse(null);
+    this.web =
+        new WebClient(
+            config.tls("schema.registry.").orElse(null),
+            setting("proxy.host")
+                .map(host -> Proxies.always(host + ":" + setting("proxy.port").orElse("80")))
+                .orElse(Proxies.NONE),
+            Duration.ofMillis(config.number("http.connect.timeout.ms", 5000)));
     urls.forEach(this::authorization);
   }
 
@@ -74,35 +74,30 @@ final class RegistryHttp {
     throw new RegistryUnavailableException(failure);
   }
 
-  // HttpURLConnection starts in a tenth of HttpClient's time, which every short command would pay.
   private Answer send(URI url, String method, String path, @Nullable Object body)
       throws IOException {
-    var connection =
-        (HttpURLConnection) URI.create(withoutCredentials(url) + path).toURL().openConnection();
-    if (tls != null && connection instanceof HttpsURLConnection https) {
-      https.setSSLSocketFactory(tls);
-    }
-    connection.setConnectTimeout(config.number("http.connect.timeout.ms", 5000));
-    connection.setReadTimeout(config.number("http.read.timeout.ms", 10_000));
-    connection.setRequestMethod(method);
-    connection.setRequestProperty("Accept", CONTENT_TYPE);
-    authorization(url).forEach(connection::setRequestProperty);
+    Map<String, String> headers = authorization(url);
+    headers.put("Accept", CONTENT_TYPE);
     if (body != null) {
-      connection.setRequestProperty("Content-Type", CONTENT_TYPE);
-      connection.setDoOutput(true);
-      try (OutputStream out = connection.getOutputStream()) {
-        out.write(Json.write(body).getBytes(UTF_8));
-      }
+      headers.put("Content-Type", CONTENT_TYPE);
     }
-    int status = connection.getResponseCode();
+    WebClient.Response response =
+        web.send(
+            new WebClient.Request(
+                method,
+                URI.create(withoutCredentials(url) + path),
+                headers,
+                body == null ? null : Json.write(body)),
+            Duration.ofMillis(config.number("http.read.timeout.ms", 10_000)),
+            Integer.MAX_VALUE,
+            cancel -> {});
+    int status = response.status();
     if (!FINAL_STATUSES.contains(status)) {
       throw new IOException(
           "HTTP " + status + (status == 401 || status == 403 ? "; check its credentials" : ""));
     }
-    try (InputStream in =
-        status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
-      return new Answer(
-          status, Json.readObject(in == null ? "" : new String(in.readAllBytes(), UTF_8)));
+    try {
+      return new Answer(status, Json.readObject(response.text()));
     } catch (BelfryException e) {
       throw new IOException("HTTP " + status + " from something that is no registry");
     }
@@ -113,12 +108,8 @@ final class RegistryHttp {
     requireSource("basic.auth.credentials.source", "URL", "USER_INFO");
     Map<String, String> headers = new HashMap<>();
     setting("basic.auth.user.info")
-        .or(() -> Optional.ofNullable(url.getUserInfo()))
-        .ifPresent(
-            user ->
-                headers.put(
-                    "Authorization",
-                    "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8))));
+        .or(() -> WebClient.userOf(url))
+        .ifPresent(user -> headers.put("Authorization", WebClient.basic(user)));
     setting("bearer.auth.token")
         .ifPresent(token -> headers.put("Authorization", "Bearer " + token));
     setting("bearer.auth.logical.cluster").ifPresent(id -> headers.put("target-sr-cluster", id));
@@ -145,7 +136,7 @@ final class RegistryHttp {
   private static URI parse(String url) {
     try {
       var parsed = new URI(url.strip());
-      if (parsed.getHost() != null
+      if (parsed.getRawAuthority() != null
           && List.of("http", "https").contains(String.valueOf(parsed.getScheme()))) {
         return parsed;
       }
@@ -156,10 +147,6 @@ final class RegistryHttp {
   }
 
   private static String withoutCredentials(URI url) {
-    return url.getScheme()
-        + "://"
-        + url.getHost()
-        + (url.getPort() < 0 ? "" : ":" + url.getPort())
-        + url.getRawPath().replaceAll("/+$", "");
+    return WebClient.originOf(url) + url.getRawPath().replaceAll("/+$", "");
   }
 }

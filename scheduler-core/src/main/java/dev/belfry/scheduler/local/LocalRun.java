@@ -1,0 +1,166 @@
+package dev.belfry.scheduler.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.RunState;
+import dev.belfry.model.Dag;
+import dev.belfry.model.Limits;
+import dev.belfry.model.Plugins;
+import dev.belfry.model.Task;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Envelope;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Offer;
+import dev.belfry.protocol.WorkerId;
+import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.Input;
+import dev.belfry.scheduler.engine.Moment;
+import dev.belfry.scheduler.engine.Outcome;
+import dev.belfry.scheduler.simulation.MemoryRows;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.schemas.history.Latest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Drives the engine on the calling thread, until the run has ended and its attempts have too. */
+public final class LocalRun {
+  /** Carries out attempts. */
+  public interface Worker {
+    /** It must report exactly once, from any thread. */
+    void start(Grant grant, Consumer<AttemptResult> report);
+
+    void stop(AttemptId attempt);
+  }
+
+  private record Mail(String owner, SpecificRecord body) {}
+
+  private static final WorkerId WORKER = new WorkerId("local", "1");
+
+  private final Dag dag;
+  private final Worker worker;
+  private final Consumer<Event> events;
+  private final Engine engine;
+  private final MemoryRows rows = new MemoryRows();
+  private final BlockingQueue<Mail> inbox = new LinkedBlockingQueue<>();
+  private volatile @Nullable String runId;
+  private @Nullable Instant wakeAt;
+  private @Nullable RunState ending;
+  private int attempts;
+
+  /** The DAG is one that {@link LocalDag} made. */
+  public LocalRun(Dag dag, Plugins plugins, Worker worker, Consumer<Event> events) {
+    this.dag = dag;
+    this.worker = worker;
+    this.events = events;
+    // This worker cannot be lost without the scheduler, and so sends no heartbeats.
+    var settings =
+        new EngineSettings(
+            Limits.LONGEST_DURATION,
+            EngineSettings.USUAL_RUN_RETENTION,
+            null,
+            false,
+            false,
+            plugins);
+    this.engine = new Engine(settings, MemoryRows.CODEC, queue -> true);
+  }
+
+  /** Throws {@link BelfryException} if the trigger is refused. */
+  public RunState run(Command trigger) {
+    apply(dag.id(), new Input.Definition(dag));
+    // Only an installation knows a pool's size, and one slot can harm nothing that it protects.
+    dag.tasks().stream()
+        .map(Task::pool)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(this::openPool);
+    inbox.add(new Mail(dag.id(), trigger));
+    while (ending == null || attempts > 0) {
+      Mail mail = next();
+      if (mail == null) {
+        apply(dag.id(), new Input.Wake(now()));
+      } else {
+        attempts -= mail.body() instanceof AttemptResult ? 1 : 0;
+        apply(mail.owner(), new Input.Message(mail.body(), now()));
+      }
+    }
+    return ending;
+  }
+
+  /** From any thread. Teardowns still run. */
+  public void cancel() {
+    if (runId != null) {
+      Command cancel = CommandClient.command(CommandKind.CANCEL, dag.id());
+      cancel.setRunId(runId);
+      inbox.add(new Mail(dag.id(), cancel));
+    }
+  }
+
+  private void openPool(String pool) {
+    Command command = CommandClient.command(CommandKind.SET_POOL, "");
+    command.setPool(pool);
+    command.setSlots(1);
+    inbox.add(new Mail(Engine.POOL_PREFIX + pool, command));
+  }
+
+  /** Null when a timer is due. */
+  private @Nullable Mail next() {
+    long wait = wakeAt == null ? Long.MAX_VALUE : Duration.between(now(), wakeAt).toMillis();
+    try {
+      return wait <= 0 ? null : inbox.poll(wait, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BelfryException("the run was interrupted", e);
+    }
+  }
+
+  private void apply(String owner, Input input) {
+    Outcome outcome = engine.apply(rows, owner, input, new Moment(now(), Instant.EPOCH));
+    if (outcome.failure() != null) {
+      throw outcome.failure();
+    }
+    rows.apply(outcome);
+    if (owner.equals(dag.id())) {
+      wakeAt = outcome.wakeAt();
+    }
+    outcome.outputs().forEach(this::pass);
+  }
+
+  private void pass(SpecificRecord output) {
+    if (output instanceof Envelope envelope) {
+      inbox.add(new Mail(envelope.getTo(), requireNonNull(Wrappers.bodyOf(envelope))));
+    } else if (output instanceof Offer offer) {
+      inbox.add(new Mail(dag.id(), new Claim(offer.getAttempt(), WORKER)));
+    } else if (output instanceof Grant grant && grant.getKind() == GrantKind.START) {
+      attempts++;
+      worker.start(grant, result -> inbox.add(new Mail(dag.id(), result)));
+    } else if (output instanceof Grant grant && grant.getKind() == GrantKind.STOP) {
+      worker.stop(grant.getAttempt());
+    } else if (output instanceof DagRunStateChanged run) {
+      runId = run.getRunId();
+      ending = Latest.hasEnded(run.getState()) ? run.getState() : null;
+    }
+    Event.from(output).ifPresent(events);
+  }
+
+  private static Instant now() {
+    return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+  }
+}
