@@ -1,19 +1,20 @@
 package dev.belfry.it;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import static dev.belfry.harness.Program.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
-import java.util.List;
-import java.nio.file.Path;
 import dev.belfry.harness.Program;
-import dev.belfry.events.TaskStateChanged;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.belfry.harness.Program.eventually;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What actions need of the roles between them: a key, a log's end, and what each attempt ran. */
 class ActionsIT {
@@ -53,17 +54,26 @@ class ActionsIT {
     eventually(
         () ->
             assertThat(belfry.events("sealed", TaskStateChanged.class))
-                .anyMatch(task -> String.valueOf(task.getLogTail()).startsWith("reading /data/***/out.csv")));
+                .anyMatch(
+                    task ->
+                        String.valueOf(task.getLogTail()).startsWith("reading /data/***/out.csv")));
     up.terminate();
     belfry.write("restarted", "");
     up = belfry.up("--quiet");
     belfry.awaitLines("got", 2);
 
     assertThat(belfry.lines("got")).containsOnly("/data/" + SECRET + "/out.csv");
-    assertThat(belfry.run("events", "--json") + belfry.run("logs", "sealed")).doesNotContain(SECRET);
-    assertThat(belfry.run("logs", "sealed", "r", "read", "--action", "--attempt", 1)).contains("echo reading *** 20");
-    for (String path : List.of("/dags/sealed/runs/r/tasks/read", "/api/v1/dags/sealed/runs/r/tasks/read/action")) {
-      eventually(() -> assertThat(Http.console(belfry, "console.token").get(path).body()).contains("echo reading *** 20").doesNotContain(SECRET));
+    assertThat(belfry.run("events", "--json") + belfry.run("logs", "sealed"))
+        .doesNotContain(SECRET);
+    assertThat(belfry.run("logs", "sealed", "r", "read", "--action", "--attempt", 1))
+        .contains("echo reading *** 20");
+    for (String path :
+        List.of("/dags/sealed/runs/r/tasks/read", "/api/v1/dags/sealed/runs/r/tasks/read/action")) {
+      eventually(
+          () ->
+              assertThat(Http.console(belfry, "console.token").get(path).body())
+                  .contains("echo reading *** 20")
+                  .doesNotContain(SECRET));
     }
   }
 
@@ -81,6 +91,9 @@ class ActionsIT {
         () ->
             assertThat(belfry.events("greedy", CallbackFinished.class))
                 .singleElement()
-                .matches(event -> event.getOutcome() == CallbackOutcome.DEAD && event.getError().contains("limit")));
+                .matches(
+                    event ->
+                        event.getOutcome() == CallbackOutcome.DEAD
+                            && event.getError().contains("limit")));
   }
 }

@@ -121,7 +121,9 @@ class UpgradeIT {
         .satisfies(task -> assertThat(task.getError()).contains("outputs.count.n * 2", "| int"));
     belfry.start("why", "outdated").printed("line 4: run: in {{ outputs.count.n * 2 }}");
     eventually(
-        () -> assertThat(Http.console(belfry, "console.token").get("/dags/outdated").body()).contains("no longer be accepted", "| int", "double"));
+        () ->
+            assertThat(Http.console(belfry, "console.token").get("/dags/outdated").body())
+                .contains("no longer be accepted", "| int", "double"));
     assertThat(api("/dags/outdated/runs/before/tasks/double/log")).contains("20");
   }
 
