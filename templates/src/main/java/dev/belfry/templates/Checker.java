@@ -30,19 +30,24 @@ import org.jspecify.annotations.Nullable;
  * could be taken, and reports the faults that do not depend on the samples' values.
  */
 final class Checker {
+  /** Which faults are reported, beside the pitfalls and the limits. */
+  enum Scope {
+    ALL,
+    /** Those that no condition could avoid. */
+    UNCONDITIONAL,
+    NONE
+  }
+
   private final Samples samples;
-  private final boolean sparesConditional;
+  private final Scope scope;
   private final Budget budget;
   private final IdentityHashMap<Statement, Piece> printed = new IdentityHashMap<>();
   private int conditions;
   private long turns = 1;
 
-  /**
-   * @param sparesConditional whether to report only what every run would reach
-   */
-  Checker(Samples samples, boolean sparesConditional, Budget budget) {
+  Checker(Samples samples, Scope scope, Budget budget) {
     this.samples = samples;
-    this.sparesConditional = sparesConditional;
+    this.scope = scope;
     this.budget = budget;
   }
 
@@ -281,8 +286,8 @@ final class Checker {
     try {
       return Optional.of(work.get());
     } catch (Fault fault) {
-      if (fault.kind() == Fault.Kind.LIMIT
-          || (isSure(fault, operands) && !(sparesConditional && conditions > 0))) {
+      boolean isReported = scope == Scope.ALL || (scope == Scope.UNCONDITIONAL && conditions == 0);
+      if (fault.kind() == Fault.Kind.LIMIT || (isReported && isSure(fault, operands))) {
         throw Errors.of(
             fault,
             source,

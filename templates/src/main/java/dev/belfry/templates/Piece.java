@@ -58,7 +58,10 @@ public sealed interface Piece {
      * Whether, as the whole of a string in a JSON document, it stands for itself and not for text.
      */
     public boolean keepsItsType() {
-      return value instanceof List<?> || value instanceof Map<?, ?> || endsInTypeFilter(expression);
+      return value instanceof List<?>
+          || value instanceof Map<?, ?>
+          || endsInTypeFilter(expression)
+          || (!Values.isText(value) && expression.sources().anyMatch(Value::endsInTypeFilter));
     }
 
     private static boolean endsInTypeFilter(Expression expression) {

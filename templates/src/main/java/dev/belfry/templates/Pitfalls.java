@@ -40,6 +40,11 @@ final class Pitfalls {
               + " is text, and no number",
           "for a number, write | int or | float after it; if text is meant, write | string");
     }
+    if ((left || right) && other instanceof Boolean && List.of("==", "!=").contains(symbol)) {
+      throw new InvalidValue(
+          "in {{ " + apply.span() + " }}: text is never equal to true or false",
+          "write | bool after the text");
+    }
     if (symbol.equals("**")
         && isNegativeConstant(apply.operands().get(0), operands.get(0))
         && !operands.get(1).isExact()) {

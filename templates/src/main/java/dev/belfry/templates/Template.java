@@ -61,11 +61,16 @@ public final class Template {
    * values land.
    */
   public List<List<Piece>> check(Samples samples, Budget budget) {
-    return Outlines.of(body, new Checker(samples, false, budget).check(body));
+    return Outlines.of(body, new Checker(samples, Checker.Scope.ALL, budget).check(body));
   }
 
   /** The same for values that only some runs have, so what a condition may avoid is let pass. */
   public void checkUnconditional(Samples samples, Budget budget) {
-    new Checker(samples, true, budget).check(body);
+    new Checker(samples, Checker.Scope.UNCONDITIONAL, budget).check(body);
+  }
+
+  /** Throws only for what rendering would not notice: an answer that nobody can have meant. */
+  public void checkPitfalls(Samples samples, Budget budget) {
+    new Checker(samples, Checker.Scope.NONE, budget).check(body);
   }
 }

@@ -57,6 +57,9 @@ class TemplateTest {
           {{ outputs.a.n > 9 }} => | int
           {{ outputs.a.n >= outputs.a.m }} => | int
           {{ outputs.a.n == 10 }} => | int
+          {{ outputs.a.n == false }} => | bool
+          {{ ti.xcom_pull('a') }} => use outputs
+          {% set q %}a{% endset %} => no block form
           {{ params.list | map('upper') }} => add | list
           {% if params.on %}{{ params.n.upper() }}{% endif %} => expected text
           {{.ID}} => {% raw %}

@@ -28,6 +28,8 @@ final class Masker {
   static final int SHORTEST_PART = 8;
 
   private static final int MAX_HELD = 100_000;
+  private static final Pattern SPECIAL_TO_BASH =
+      Pattern.compile("[ !\"$&'()*,;<>?\\[\\\\\\]^`{|}]");
   private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7f]");
 
   /** Each spelling, with the name of its secret. */
@@ -56,7 +58,12 @@ final class Masker {
             inAscii(json, HexFormat.of().withUpperCase()),
             URLEncoder.encode(secret, UTF_8),
             Escapes.url(secret),
+            Escapes.url(secret).replace("%2F", "/").replace("%7E", "~"),
             Escapes.html(secret),
+            // As printf %q, Python's shlex.quote and its repr spell it.
+            SPECIAL_TO_BASH.matcher(secret).replaceAll("\\\\$0"),
+            secret.replace("'", "'\"'\"'"),
+            secret.replace("\\", "\\\\").replace("'", "\\'"),
             secret.replace("'", "'\\''"));
     // A server may echo only the path of a webhook's URL, and a tool only one line of a key.
     Stream<String> parts =

@@ -9,6 +9,7 @@ import dev.belfry.templates.Piece;
 import dev.belfry.templates.Reference;
 import dev.belfry.templates.Template;
 import dev.belfry.templates.values.Budget;
+import dev.belfry.templates.values.Values;
 import dev.belfry.templates.web.Bodies;
 import dev.belfry.text.InvalidValue;
 import java.time.Instant;
@@ -35,6 +36,7 @@ final class Rendering {
   }
 
   private static final int CACHED_CHARS = 4_000_000;
+  private static final int SHORTEST_DERIVED = 3;
 
   /** Loaded only by a process that meets a template. */
   private static final class Parsed {
@@ -131,7 +133,7 @@ final class Rendering {
   private static Template parse(String source) {
     try {
       Template template = Template.parse(source);
-      template.check(ContextSamples.ofAnyDag(), new Budget());
+      template.checkPitfalls(ContextSamples.ofAnyDag(), new Budget());
       return template;
     } catch (InvalidValue e) {
       throw new Outdated(e);
@@ -142,7 +144,9 @@ final class Rendering {
   private void maskIfMadeFromSecret(Piece piece) {
     if (piece instanceof Piece.Value value
         && value.origin().isSecret()
-        && value.text().length() >= Masker.SHORTEST_PART
+        && Values.isText(value.value())
+        && value.text().length()
+            >= (value.origin().isData() ? Masker.SHORTEST_PART : SHORTEST_DERIVED)
         && secrets.masker().secretIn(value.text()).isEmpty()) {
       secrets.masker().add("in " + value, value.text());
     }

@@ -132,9 +132,9 @@ class HttpActionTest {
     actions
         .with("5")
         .run(
-            "http: {url: '{{ vars.BASE }}', json: ['{{ params.v | int }}', '{{ params.v | float }}', '{{ \"no\" | bool }}', '{{ params.v | fromjson }}', '{{ params.v }}', 'n{{ params.v | int }}']}");
+            "http: {url: '{{ vars.BASE }}', json: ['{{ params.v | int }}', '{{ params.v | float }}', '{{ \"no\" | bool }}', '{{ params.v | fromjson }}', '{{ params.v }}', 'n{{ params.v | int }}', '{{ params.v | int + 1 }}']}");
 
-    assertThat(last().body()).isEqualTo("[5,5.0,false,5,\"5\",\"n5\"]");
+    assertThat(last().body()).isEqualTo("[5,5.0,false,5,\"5\",\"n5\",6]");
   }
 
   @Test

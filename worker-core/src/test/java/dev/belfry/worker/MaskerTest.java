@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MaskerTest {
   private final Masker masker = new Masker();
@@ -24,6 +26,14 @@ class MaskerTest {
 
     assertThat(masker.mask("p\\u00e4/\\ud83d\\ude00 p\\u00E4/\\uD83D\\uDE00 pä\\/😀"))
         .isEqualTo("*** *** ***");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a/b%2B%24%27%22", "a/b+\\$\\'\\\"", "a/b+$'\"'\"'\"", "a/b+$\\'\""})
+  void aSecretIsHiddenAsBashAndPythonQuoteIt(String quoted) {
+    masker.add("PW", "a/b+$'\"");
+
+    assertThat(masker.mask(quoted)).isEqualTo("***");
   }
 
   @Test

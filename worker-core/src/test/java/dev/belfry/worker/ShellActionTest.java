@@ -96,6 +96,16 @@ class ShellActionTest {
   }
 
   @Test
+  void aShortPartThatATemplateTakesFromASecretIsMasked() {
+    actions.environment.put("BELFRY_SECRET_DB", "{\"password\": \"Xy9pw\"}");
+    actions.values.put("logical_date", "2026-03-08T00:00:00Z");
+    actions.shell(
+        "echo {{ (secrets.DB | fromjson).password }} {{ '{:%Y/%m}'.format(logical_date) }}");
+
+    assertThat(actions.log).hasToString("*** 2026/03\n");
+  }
+
+  @Test
   void whatAnotherAttemptCannotMendSaysSo() {
     assertThat(actions.run("shell: {run: exit 2, fatal_exits: 2}").retry().isFutile()).isTrue();
     assertThat(actions.run("shell: {run: exit 3, fatal_exits: 2}").retry().isFutile()).isFalse();

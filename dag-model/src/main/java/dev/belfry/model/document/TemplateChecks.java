@@ -136,6 +136,9 @@ final class TemplateChecks {
           ? "only a request's outputs have it"
           : "only callbacks have it";
     }
+    if (name.matches("(prev|next|yesterday|tomorrow)_(ds|execution_date).*")) {
+      return "use ds | ds_add(-1), data_interval_start or data_interval_end";
+    }
     if (offered.paramNames().contains(name)) {
       return "did you mean 'params." + name + "'?";
     }

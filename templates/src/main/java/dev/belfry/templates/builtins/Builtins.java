@@ -4,6 +4,7 @@ import dev.belfry.templates.values.Fault;
 import dev.belfry.text.Spelling;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Finds a builtin by the name that a template uses. */
@@ -22,6 +23,16 @@ public final class Builtins {
       byName(TextMethods.ALL, CollectionMethods.METHODS, TimeFunctions.METHODS);
   private static final Map<String, Builtin> FUNCTIONS =
       byName(CollectionMethods.FUNCTIONS, TimeFunctions.MACROS);
+
+  private static final Map<String, String> AIRFLOW_HINTS =
+      Map.of(
+          "xcom_pull", "use outputs.<task>.<key>",
+          "date", "use | ds",
+          "to_date_string", "use | ds",
+          "add", "use + macros.timedelta(days=1)",
+          "subtract", "use - macros.timedelta(days=1)",
+          "in_timezone", "ds and ts are already in the DAG's zone",
+          "ts", "use .isoformat()");
 
   private Builtins() {}
 
@@ -87,7 +98,10 @@ public final class Builtins {
     Builtin builtin = known.get(name);
     if (builtin == null) {
       Fault fault = Fault.type("templates have no " + kind + " '" + name + "'");
-      throw Spelling.hint(name, known.keySet()).map(fault::hint).orElse(fault);
+      throw Optional.ofNullable(AIRFLOW_HINTS.get(name))
+          .or(() -> Spelling.hint(name, known.keySet()))
+          .map(fault::hint)
+          .orElse(fault);
     }
     return builtin;
   }

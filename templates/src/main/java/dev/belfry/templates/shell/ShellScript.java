@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.belfry.templates.Piece;
 import dev.belfry.templates.shell.Place.Quoting;
+import dev.belfry.templates.syntax.Expression;
 import dev.belfry.templates.values.Encoding;
 import dev.belfry.templates.values.Values;
 import dev.belfry.templates.values.Words;
@@ -29,6 +30,7 @@ public final class ShellScript {
 
   private static final String BETWEEN_WORDS = " \t\n;&|()<>`";
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+|\\*{3}");
+  private static final Pattern OPTION_AND_MORE = Pattern.compile(" ?--?[A-Za-z][\\w-]* ");
   private static final Pattern STOPS_EARLY =
       Pattern.compile(
           "\\|&?\\s*+(head\\b(?!\\s+-[nc]\\s*-)|grep(\\s+-[\\w-]+)*?\\s+(-[A-Za-z]*[qm]\\w*|--quiet))");
@@ -107,10 +109,26 @@ public final class ShellScript {
         throw new InvalidValue(
             value + " would be one word, though it looks like several",
             "for a word for each item, write | words; for one word, put it in quotes");
+      } else if (place.quoting() == Quoting.NONE && holdsOptionAndMore(value)) {
+        throw new InvalidValue(
+            value + " would be one word, though it looks like several",
+            "for several, write them between {% if … %} and {% endif %}; for one word, put it in quotes");
       } else if (!Values.isText(value.value()) || value.text().matches("\\d{4}-\\d\\d-\\d\\d.*")) {
         numbers.require(value, place);
       }
     }
+  }
+
+  /** As in {@code '--limit ' ~ n}. */
+  private static boolean holdsOptionAndMore(Piece.Value value) {
+    return value
+        .expression()
+        .sources()
+        .anyMatch(
+            source ->
+                source instanceof Expression.Literal literal
+                    && literal.value() instanceof String text
+                    && OPTION_AND_MORE.matcher(text).lookingAt());
   }
 
   /**

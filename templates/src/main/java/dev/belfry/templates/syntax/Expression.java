@@ -6,6 +6,7 @@ import dev.belfry.templates.values.Undefined;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Something that gives a value. */
 public sealed interface Expression {
@@ -14,6 +15,21 @@ public sealed interface Expression {
   /** How many expressions lie on the longest way down from this one. */
   default int depth() {
     return 1;
+  }
+
+  /** This one, and those that its value is made from. */
+  default Stream<Expression> sources() {
+    List<Expression> parts = List.of();
+    if (this instanceof Apply apply) {
+      parts = apply.operands();
+    } else if (this instanceof Bracketed bracketed) {
+      parts = List.of(bracketed.inside());
+    } else if (this instanceof Either either) {
+      parts = List.of(either.left(), either.right());
+    } else if (this instanceof Conditional choice) {
+      parts = List.of(choice.then(), choice.otherwise());
+    }
+    return Stream.concat(Stream.of(this), parts.stream().flatMap(Expression::sources));
   }
 
   /** Text, a number, true, false or none. */

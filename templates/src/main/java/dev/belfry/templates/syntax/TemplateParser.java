@@ -81,7 +81,10 @@ public final class TemplateParser {
       case "for" -> body.add(loop(lexer, nesting));
       case "set" -> {
         Statement.Target target = target(lexer);
-        lexer.expect("=");
+        if (!lexer.take("=")) {
+          throw lexer.error(
+              "set takes a name, = and a value, and has no block form", "join text with ~");
+        }
         body.add(new Statement.Assign(target, whole(lexer, true)));
       }
       case "raw" -> raw(lexer, body);

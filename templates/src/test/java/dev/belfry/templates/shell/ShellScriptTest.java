@@ -95,6 +95,7 @@ class ShellScriptTest {
       textBlock =
           """
           for t in {{ params.list | join(' ') }}; do :; done => write | words
+          ls {{ '--limit ' ~ params.n if params.on else '' }} => between {% if
           echo "{{ params.list | words }}" => must stand by itself
           echo --table={{ params.list | words }} => must stand by itself
           echo $(( {{ ds }} + 1 )) => no whole number
