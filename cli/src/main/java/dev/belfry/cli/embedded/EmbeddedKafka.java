@@ -3,11 +3,13 @@ package dev.belfry.cli.embedded;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Threads;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
+import org.apache.kafka.common.errors.NotControllerException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
@@ -33,6 +36,7 @@ public final class EmbeddedKafka implements AutoCloseable {
 
   private static final int CONTROLLER = 0;
   private static final int BROKER = 1;
+  private static final int MAX_TRIES = 600;
 
   public record Options(
       Path folder, String clusterId, int port, int controllerPort, String password) {
@@ -126,10 +130,19 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.remove("bootstrap.servers");
     settings.put("bootstrap.controllers", "127.0.0.1:" + options.controllerPort());
     try (Admin admin = Admin.create(settings)) {
-      admin.unregisterBroker(BROKER).all().get();
-    } catch (ExecutionException e) {
-      if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
-        throw e;
+      // A controller that has just been elected refuses requests until it has read its log.
+      for (int tries = 1; ; tries++, Threads.pause(Duration.ofMillis(100))) {
+        try {
+          admin.unregisterBroker(BROKER).all().get();
+          return;
+        } catch (ExecutionException e) {
+          if (e.getCause() instanceof BrokerIdNotRegisteredException) {
+            return;
+          }
+          if (!(e.getCause() instanceof NotControllerException) || tries == MAX_TRIES) {
+            throw e;
+          }
+        }
       }
     }
   }
