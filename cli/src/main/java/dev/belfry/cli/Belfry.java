@@ -120,11 +120,6 @@ public final class Belfry {
   }
 
   public static void main(String[] arguments) {
-    // With a pool of one, as on two cores, the JDK starts a thread for every HTTP response.
-    System.getProperties()
-        .putIfAbsent(
-            "java.util.concurrent.ForkJoinPool.common.parallelism",
-            Integer.toString(Math.max(2, Runtime.getRuntime().availableProcessors() - 1)));
     var terminal =
         new Terminal(
             new FileOutputStream(FileDescriptor.out),

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
 
 /** Runs actions on the calling thread, any number at once. */
-public final class ActionRunner {
+public final class ActionRunner implements AutoCloseable {
   private static final int LONGEST_ERROR = 1000;
   private static final ScheduledThreadPoolExecutor TIMEOUTS =
       new ScheduledThreadPoolExecutor(1, Threads.named("timeouts"));
@@ -96,6 +96,12 @@ public final class ActionRunner {
       return plugins.prepare(plugin, attempt);
     }
     return () -> ActionResult.SUCCESS;
+  }
+
+  /** Ends the shells that wait for more work. The JVM would linger at its exit while they live. */
+  @Override
+  public void close() {
+    shell.closeIdle();
   }
 
   private static Future<?> stopAtTimeout(Execution execution) {

@@ -181,6 +181,12 @@ final class ShellAction {
     }
   }
 
+  void closeIdle() {
+    for (Supervisor supervisor = idle.poll(); supervisor != null; supervisor = idle.poll()) {
+      supervisor.close();
+    }
+  }
+
   private synchronized Path commands() throws IOException {
     if (commands == null) {
       commands = Supervisor.writeCommands(settings.scratch());

@@ -20,6 +20,7 @@ import dev.belfry.schemas.history.Latest;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -78,8 +79,9 @@ public final class WhyCommand implements Subcommand {
   private void warnIfOutdated(String document, Terminal terminal) {
     List<Problem> errors = DagReader.readPublished(document).errors();
     if (!errors.isEmpty()) {
-      terminal.note(dag + " would no longer be accepted. Change this, and publish it again:");
-      errors.forEach(error -> terminal.note("  " + error.inOneLine()));
+      Consumer<String> say = format.json ? terminal::note : terminal::line;
+      say.accept(dag + " would no longer be accepted. Change this, and publish it again:");
+      errors.forEach(error -> say.accept("  " + error.inOneLine()));
     }
   }
 

@@ -68,13 +68,8 @@ public final class RunCommand implements Subcommand {
     // What is sealed here is opened here.
     settings.use(settings.config().with(Map.of(Seal.SETTING, UUID.randomUUID().toString())));
     Path scratch = scratchFolder();
-    try {
-      return run(
-          dag,
-          new ActionRunner(settings.actions(workdir(), scratch)),
-          terminal,
-          settings.plugins(),
-          scratch);
+    try (var runner = new ActionRunner(settings.actions(workdir(), scratch))) {
+      return run(dag, runner, terminal, settings.plugins(), scratch);
     } finally {
       FileUtils.deleteQuietly(scratch.toFile());
     }

@@ -119,7 +119,7 @@ class UpgradeIT {
     assertThat(sinceKill("outdated", TaskStateChanged.class))
         .last()
         .satisfies(task -> assertThat(task.getError()).contains("outputs.count.n * 2", "| int"));
-    belfry.start("why", "outdated").printed("line 4: run: in {{ outputs.count.n * 2 }}");
+    belfry.start("why", "outdated").printed("line 4: shell: in {{ outputs.count.n * 2 }}");
     eventually(
         () ->
             assertThat(Http.console(belfry, "console.token").get("/dags/outdated").body())
