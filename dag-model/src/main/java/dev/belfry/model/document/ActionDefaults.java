@@ -35,6 +35,10 @@ final class ActionDefaults {
     return own.map(action -> merged(action, inherited(longForm(defaults.get(action.name())))));
   }
 
+  static boolean hasOwn(Field task) {
+    return ActionReader.KEYS.stream().map(task::get).anyMatch(Field::isWritten);
+  }
+
   Optional<Field> ofCallback(Field callback) {
     return only(written(callback), callback).map(this::withEnv);
   }

@@ -39,6 +39,8 @@ final class JobReader {
 
   private record Read(Job job, List<TemplateScope.OutputUse> uses) {}
 
+  private record ReadAction(ActionSpec spec, TemplateScope scope) {}
+
   private record Callbacks(Node list, Occasion occasion) {}
 
   private final Field taskDefaults;
@@ -48,6 +50,9 @@ final class JobReader {
 
   /** Every task may inherit the same list from default_args, so each is read once. */
   private final Map<Callbacks, List<Read>> callbackLists = new HashMap<>();
+
+  /** The same for an action that tasks inherit whole, once it has been read without an error. */
+  private @Nullable ReadAction inheritedAction;
 
   JobReader(Field dag, TemplateChecks templates) {
     this.taskDefaults = dag.get("default_args");
@@ -60,12 +65,7 @@ final class JobReader {
   }
 
   Job task(Field task) {
-    Read read =
-        read(
-            task,
-            actions.ofTask(task),
-            new Occasion(Occasion.Kind.TASK, null),
-            key -> inherited(task, taskDefaults, key));
+    Read read = read(actionOfTask(task), key -> inherited(task, taskDefaults, key));
     return noted(read, task.name(), null);
   }
 
@@ -123,27 +123,45 @@ final class JobReader {
 
   private Read callback(Field callback, Occasion occasion) {
     Read read =
-        read(callback.withKeys(KEYS), actions.ofCallback(callback), occasion, callback::get);
+        read(
+            action(callback.withKeys(KEYS), actions.ofCallback(callback), occasion), callback::get);
     if (read.job().retry().retries() == 0) {
       TaskChecks.warnOfRetryTiming(callback, "the callback has no retries");
     }
     return read;
   }
 
-  private Read read(
-      Field holder, Optional<Field> written, Occasion occasion, Function<String, Field> keys) {
+  private ReadAction actionOfTask(Field task) {
+    boolean inherits = !ActionDefaults.hasOwn(task);
+    if (inherits && inheritedAction != null) {
+      return inheritedAction;
+    }
+    int errorsBefore = task.problems().errorCount();
+    ReadAction read = action(task, actions.ofTask(task), new Occasion(Occasion.Kind.TASK, null));
+    if (inherits && task.problems().errorCount() == errorsBefore) {
+      inheritedAction = read;
+    }
+    return read;
+  }
+
+  private ReadAction action(Field holder, Optional<Field> written, Occasion occasion) {
     var scope = new TemplateScope(templates, occasion);
     if (written.isEmpty()) {
       holder.error("it has no action", "add one of " + String.join(", ", ActionReader.KEYS));
     }
-    ActionSpec action = written.map(new ActionReader(scope)::read).orElseGet(ActionSpec.Noop::new);
+    return new ReadAction(
+        written.map(new ActionReader(scope)::read).orElseGet(ActionSpec.Noop::new), scope);
+  }
+
+  private static Read read(ReadAction action, Function<String, Field> keys) {
+    TemplateScope scope = action.scope();
     var job =
         new Job(
-            action,
+            action.spec(),
             scope.uses().stream().map(TemplateScope.OutputUse::task).distinct().toList(),
             keys.apply("queue").as(Scalars::kafkaName).orElse(Job.DEFAULT_QUEUE),
             retry(keys, scope.isForCallback() ? RetryPolicy.FOR_CALLBACKS : RetryPolicy.FOR_TASKS),
-            timeout(keys.apply("execution_timeout"), action, scope.isForCallback()));
+            timeout(keys.apply("execution_timeout"), action.spec(), scope.isForCallback()));
     return new Read(job, scope.uses());
   }
 

@@ -24,6 +24,26 @@ class ActionsTest {
   }
 
   @Test
+  void anInheritedActionIsReadOnceAndItsOutputsAreCheckedForEachTask() {
+    String document =
+        """
+        dag_id: d
+        default_args: {shell: "load {{ outputs.a.path }}"}
+        tasks:
+          a: {shell: extract}
+          b: {upstream: a}
+          c: {upstream: a}
+        """;
+    Dag dag = Documents.dag(document);
+
+    assertThat(actionOf(dag, 2)).isSameAs(actionOf(dag, 1)).isNotEqualTo(actionOf(dag, 0));
+    assertThat(Documents.problems(document + "  early: {}\n"))
+        .singleElement()
+        .asString()
+        .contains("add it to the upstream of 'early'");
+  }
+
+  @Test
   void defaultsMergeKeyByKeyIntoTheirOwnKindOfAction() {
     String document =
         """
