@@ -150,7 +150,8 @@ final class HttpAction {
     if (response.status() / 100 == 2) {
       attempt.log(summary + "\n");
       try {
-        spec.outputs().forEach((key, source) -> outputs.put(key, output(source, response)));
+        var json = new JsonBody(response.text());
+        spec.outputs().forEach((key, source) -> outputs.put(key, output(source, response, json)));
         return ActionResult.SUCCESS.with(outputs);
       } catch (InvalidValue e) {
         return ActionResult.failed(summary + ", but " + BelfryException.describe(e)).with(outputs);
@@ -177,7 +178,7 @@ final class HttpAction {
         .with(outputs);
   }
 
-  private String output(String source, WebClient.Response response) {
+  private String output(String source, WebClient.Response response, JsonBody json) {
     Map<String, @Nullable Object> fields =
         new HashMap<>(Map.of("status", response.status(), "headers", response.headers()));
     Set<String> read =
@@ -191,11 +192,7 @@ final class HttpAction {
     }
     fields.put("text", response.text());
     if (read.contains("json")) {
-      try {
-        fields.put("json", Json.read(response.text().replaceFirst("^\uFEFF", "")));
-      } catch (BelfryException e) {
-        throw new InvalidValue("its body is not JSON");
-      }
+      fields.put("json", json.value());
     }
     try {
       return Piece.textOf(attempt.rendering.pieces(source, Map.of(Occasion.RESPONSE, fields)));
@@ -212,6 +209,27 @@ final class HttpAction {
               Instant.now(), ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME));
     } catch (DateTimeException e) {
       return Duration.ZERO;
+    }
+  }
+
+  /** Parsed when the first output reads it. */
+  private static final class JsonBody {
+    private final String text;
+    private @Nullable Object value;
+
+    JsonBody(String text) {
+      this.text = text;
+    }
+
+    @Nullable Object value() {
+      if (value == null) {
+        try {
+          value = Json.read(text.replaceFirst("^\uFEFF", ""));
+        } catch (BelfryException e) {
+          throw new InvalidValue("its body is not JSON");
+        }
+      }
+      return value;
     }
   }
 }

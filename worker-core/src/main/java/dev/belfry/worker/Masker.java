@@ -163,7 +163,10 @@ final class Masker {
   }
 
   String mask(String text) {
-    BitSet found = find(text);
+    return masked(text, find(text));
+  }
+
+  private static String masked(String text, BitSet found) {
     var masked = new StringBuilder();
     int done = 0;
     for (int at = found.nextSetBit(0); at >= 0; at = found.nextSetBit(done)) {
@@ -190,9 +193,7 @@ final class Masker {
     int whole = found.get(safe) ? found.previousClearBit(safe) + 1 : safe;
     int cut = safe - whole > MAX_HELD ? safe : whole;
     held = text.substring(cut);
-    return cut == whole
-        ? mask(text.substring(0, cut))
-        : mask(text.substring(0, whole)) + Piece.MASK;
+    return masked(text.substring(0, whole), found.get(0, whole)) + (cut == whole ? "" : Piece.MASK);
   }
 
   synchronized String rest() {
