@@ -1,12 +1,11 @@
 package dev.belfry.callbacks;
 
+import dev.belfry.model.text.Durations;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
 import dev.belfry.text.Spelling;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** Gives past events to a listener. It joins no group and runs no callback. */
@@ -48,7 +47,7 @@ public final class Replay implements Consumer<Event> {
                     failure.error(),
                     event.occurredAt()));
       }
-      Threads.pause(Collections.min(List.of(failure.retryIn(), LONGEST_WAIT)));
+      Threads.pause(Durations.shorter(failure.retryIn(), LONGEST_WAIT));
     }
     count++;
   }

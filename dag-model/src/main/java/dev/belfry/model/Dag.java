@@ -1,5 +1,7 @@
 package dev.belfry.model;
 
+import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -17,6 +19,15 @@ public record Dag(
     Map<String, @Nullable Object> params,
     Map<Hook, List<Job>> callbacks,
     List<Task> tasks) {
+
+  /** Refuses an id that none of its tasks has. Null asks for no task in particular. */
+  public void requireTask(@Nullable String taskId) {
+    List<String> ids = tasks.stream().map(Task::id).toList();
+    if (taskId != null && !ids.contains(taskId)) {
+      throw new InvalidValue(
+          id + " has no task '" + taskId + "'", Spelling.hint(taskId, ids).orElse(null));
+    }
+  }
 
   public record About(@Nullable String description, @Nullable String owner, List<String> tags) {}
 

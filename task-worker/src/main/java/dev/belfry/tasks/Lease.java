@@ -1,9 +1,8 @@
 package dev.belfry.tasks;
 
+import dev.belfry.model.text.Durations;
 import dev.belfry.worker.Execution;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * How long an attempt may go on without the scheduler hearing of it. It ends in time to be stopped
@@ -30,7 +29,7 @@ final class Lease {
 
   /** The time between TERM and KILL. */
   Duration pause() {
-    return Collections.min(List.of(Execution.USUAL_PAUSE, granted.dividedBy(5)));
+    return Durations.shorter(Execution.USUAL_PAUSE, granted.dividedBy(5));
   }
 
   Duration length() {
@@ -38,7 +37,7 @@ final class Lease {
   }
 
   Duration beat() {
-    return Collections.min(List.of(USUAL_BEAT, granted.dividedBy(8)));
+    return Durations.shorter(USUAL_BEAT, granted.dividedBy(8));
   }
 
   void heard(long sentAt) {

@@ -3,6 +3,7 @@ package dev.belfry.worker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.Resources;
 import dev.belfry.schemas.Threads;
@@ -15,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -110,7 +110,7 @@ final class Supervisor implements AutoCloseable {
       execution.awaitStopOr(closed, LONGEST_WAIT);
       for (Duration wait = Duration.ofMillis(1);
           ;
-          wait = Collections.min(List.of(wait.multipliedBy(2), LONGEST_WAIT))) {
+          wait = Durations.shorter(wait.multipliedBy(2), LONGEST_WAIT)) {
         if (execution.hasLapsed()) {
           execution.stop(
               AttemptOutcome.LOST, "stopped, because its worker could not vouch for it in time");

@@ -7,7 +7,6 @@ import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.events.DagRunStateChanged;
-import dev.belfry.model.Task;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.AttemptId;
@@ -20,8 +19,6 @@ import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicReader;
 import dev.belfry.schemas.history.Latest;
-import dev.belfry.text.InvalidValue;
-import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -139,17 +136,10 @@ public final class LogsCommand implements Subcommand {
     if (only == null) {
       return;
     }
-    List<String> known =
-        Latest.dags(cluster, dag).values().stream()
-            .map(published -> DagReader.readPublished(published.document()).dag())
-            .filter(Objects::nonNull)
-            .flatMap(found -> found.tasks().stream())
-            .map(Task::id)
-            .toList();
-    if (!known.isEmpty() && !known.contains(only)) {
-      throw new InvalidValue(
-          dag + " has no task '" + only + "'", Spelling.hint(only, known).orElse(null));
-    }
+    Latest.dags(cluster, dag).values().stream()
+        .map(published -> DagReader.readPublished(published.document()).dag())
+        .filter(Objects::nonNull)
+        .forEach(found -> found.requireTask(only));
   }
 
   private void read(

@@ -91,14 +91,6 @@ final class LocalOptions {
     return task == null || task.equals(taskId);
   }
 
-  void requireTaskIn(Dag chosen) {
-    List<String> ids = chosen.tasks().stream().map(Task::id).toList();
-    if (task != null && !ids.contains(task)) {
-      throw new InvalidValue(
-          chosen.id() + " has no task '" + task + "'", Spelling.hint(task, ids).orElse(null));
-    }
-  }
-
   Command trigger(Dag chosen) {
     Command command = CommandClient.command(CommandKind.TRIGGER, chosen.id());
     command.setTextParams(params);

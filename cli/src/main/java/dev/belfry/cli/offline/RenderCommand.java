@@ -17,6 +17,7 @@ import dev.belfry.scheduler.local.LocalDag;
 import dev.belfry.scheduler.local.LocalRun;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.worker.ActionRunner;
+import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Work;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -43,21 +44,22 @@ public final class RenderCommand implements Subcommand {
     if (options.needOneDag()) {
       options.requireOne(documents);
     }
-    var runner = new ActionRunner(settings.actions(Path.of(""), Path.of("")));
+    ActionSettings actions = settings.actions(Path.of(""), Path.of(""));
+    var runner = new ActionRunner(actions);
     boolean allWell = true;
     for (DagDocument document : documents) {
       Dag dag = document.dag();
       if (dag != null && documents.size() > 1 && !format.json) {
         terminal.line("# " + dag.id());
       }
-      allWell &= dag != null && show(dag, render(dag, runner, settings.plugins()), terminal);
+      allWell &= dag != null && show(dag, render(dag, runner, actions.plugins()), terminal);
     }
     return allWell;
   }
 
   /** The engine hands out each task as it would to a worker, so the context is the real one. */
   private Map<String, Rendered> render(Dag dag, ActionRunner runner, Plugins plugins) {
-    options.requireTaskIn(dag);
+    dag.requireTask(options.task);
     Map<String, Map<String, String>> given = options.givenOutputs(dag);
     Map<String, Rendered> rendered = new HashMap<>();
     var worker =

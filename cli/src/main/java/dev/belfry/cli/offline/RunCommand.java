@@ -1,7 +1,5 @@
 package dev.belfry.cli.offline;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.belfry.cli.EventLines;
 import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
@@ -16,6 +14,7 @@ import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.Task;
 import dev.belfry.model.document.DagDocument;
+import dev.belfry.model.document.DagFiles;
 import dev.belfry.scheduler.local.LocalDag;
 import dev.belfry.scheduler.local.LocalRun;
 import dev.belfry.schemas.BelfryException;
@@ -23,6 +22,7 @@ import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.history.Latest;
 import dev.belfry.worker.ActionRunner;
+import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -64,12 +63,16 @@ public final class RunCommand implements Subcommand {
     if (dag == null) {
       return false;
     }
-    options.requireTaskIn(dag);
+    dag.requireTask(options.task);
     // What is sealed here is opened here.
-    settings.use(settings.config().with(Map.of(Seal.SETTING, UUID.randomUUID().toString())));
+    settings.use(settings.config().with(Map.of(Seal.SETTING, Seal.newKey())));
     Path scratch = scratchFolder();
-    try (var runner = new ActionRunner(settings.actions(workdir(), scratch))) {
-      return run(dag, runner, terminal, settings.plugins(), scratch);
+    try {
+      ActionSettings actions =
+          settings.actions(workdir != null ? workdir : DagFiles.folderOf(options.file), scratch);
+      try (var runner = new ActionRunner(actions)) {
+        return run(dag, runner, terminal, actions.plugins(), scratch);
+      }
     } finally {
       FileUtils.deleteQuietly(scratch.toFile());
     }
@@ -148,13 +151,6 @@ public final class RunCommand implements Subcommand {
                             + StringUtils.abbreviate(Json.write(value), 200)));
       }
     }
-  }
-
-  private Path workdir() {
-    Path file = options.file.toAbsolutePath();
-    return workdir != null
-        ? workdir
-        : Files.isDirectory(file) ? file : requireNonNull(file.getParent());
   }
 
   private static Path scratchFolder() {

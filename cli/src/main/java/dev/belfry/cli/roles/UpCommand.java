@@ -1,7 +1,6 @@
 package dev.belfry.cli.roles;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.belfry.callbacks.CallbackWorker;
 import dev.belfry.cli.EventLines;
@@ -12,6 +11,7 @@ import dev.belfry.cli.Terminal;
 import dev.belfry.cli.embedded.EmbeddedKafka;
 import dev.belfry.cli.embedded.EmbeddedRegistry;
 import dev.belfry.console.Console;
+import dev.belfry.model.document.DagFiles;
 import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
@@ -204,9 +204,7 @@ public final class UpCommand implements Subcommand {
   }
 
   private Path workdir() {
-    return dags == null
-        ? Path.of("")
-        : Files.isDirectory(dags) ? dags : requireNonNull(dags.toAbsolutePath().getParent());
+    return dags == null ? Path.of("") : DagFiles.folderOf(dags);
   }
 
   private void greet(

@@ -6,9 +6,9 @@ import dev.belfry.console.query.RunQueries;
 import dev.belfry.console.query.RunQueries.AttemptInfo;
 import dev.belfry.console.store.Definition;
 import dev.belfry.model.Dag;
+import dev.belfry.model.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +33,7 @@ public record Gantt(
       RunQueries.RunInfo run, @Nullable Definition definition, List<AttemptInfo> attempts) {
     Instant now = Instant.now();
     Instant start = requireNonNullElse(run.startDate(), now);
-    Duration length = Collections.max(List.of(run.duration(), Duration.ofMillis(10)));
+    Duration length = Durations.longer(run.duration(), Duration.ofMillis(10));
     Map<String, Instant> promises =
         definition == null || run.runType().equals("backfill")
             ? Map.of()
@@ -42,7 +42,7 @@ public record Gantt(
         promises.values().stream()
             .map(due -> Duration.between(start, due))
             .filter(away -> away.compareTo(length.multipliedBy(FURTHEST)) < 0)
-            .reduce(length, (one, other) -> Collections.max(List.of(one, other)));
+            .reduce(length, Durations::longer);
     // Attempts from before the run was last cleared lie outside the chart.
     return new Gantt(
         start,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.model.text.YamlText;
 import dev.belfry.text.InvalidValue;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,8 +37,9 @@ public final class DagFiles {
 
   private DagFiles() {}
 
-  public static List<Entry> read(List<Path> paths, DagReader.Surroundings surroundings) {
-    return scan(paths, surroundings).entries();
+  /** The folder itself, or the one that holds the file. */
+  public static Path folderOf(Path path) {
+    return Files.isDirectory(path) ? path : requireNonNull(path.toAbsolutePath().getParent());
   }
 
   /** A file or folder that cannot be read is an invalid entry, and holds up no other. */

@@ -262,7 +262,7 @@ class DagReaderTest {
             + "---\ndag_id: e # 😀\ntasks: {a: {noop: true}}\nschedule:\n  cron: '@daily'\n  holidays:\n    file: days.csv\n");
     Files.writeString(folder.resolve("b.yaml"), CLEAN);
     List<DagDocument> documents =
-        DagFiles.read(List.of(folder), Documents.HERE).stream()
+        DagFiles.scan(List.of(folder), Documents.HERE).entries().stream()
             .map(DagFiles.Entry::document)
             .toList();
     assertThat(documents)

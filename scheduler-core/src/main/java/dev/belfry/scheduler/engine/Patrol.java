@@ -13,7 +13,6 @@ import dev.belfry.protocol.WorkerId;
 import dev.belfry.state.TimerKind;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +54,7 @@ final class Patrol {
 
   void check(Run run) {
     Duration timeout = step.engine.settings.workerTimeout();
-    Instant graceEnd = step.upSince.plus(Collections.min(List.of(timeout, GRACE)));
+    Instant graceEnd = step.upSince.plus(Durations.shorter(timeout, GRACE));
     for (TaskRun task : watched(run)) {
       Instant due = requireNonNull(task.row().getCheckAt());
       if (due.isAfter(step.now)) {

@@ -7,7 +7,6 @@ import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.model.Dag;
-import dev.belfry.model.Limits;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.Task;
 import dev.belfry.protocol.AttemptId;
@@ -19,7 +18,6 @@ import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.Engine;
-import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.Moment;
 import dev.belfry.scheduler.engine.Outcome;
@@ -70,16 +68,7 @@ public final class LocalRun {
     this.dag = dag;
     this.worker = worker;
     this.events = events;
-    // This worker cannot be lost without the scheduler, and so sends no heartbeats.
-    var settings =
-        new EngineSettings(
-            Limits.LONGEST_DURATION,
-            EngineSettings.USUAL_RUN_RETENTION,
-            null,
-            false,
-            false,
-            plugins);
-    this.engine = new Engine(settings, MemoryRows.CODEC, queue -> true);
+    this.engine = MemoryRows.newEngine(plugins);
   }
 
   /** Throws {@link BelfryException} if the trigger is refused. */

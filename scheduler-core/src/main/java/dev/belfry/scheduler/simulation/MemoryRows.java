@@ -1,5 +1,9 @@
 package dev.belfry.scheduler.simulation;
 
+import dev.belfry.model.Limits;
+import dev.belfry.model.Plugins;
+import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Outcome;
 import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.scheduler.engine.Rows;
@@ -27,6 +31,19 @@ public final class MemoryRows implements Rows {
       };
 
   private final NavigableMap<String, byte[]> rows = new TreeMap<>();
+
+  /** For workers in the same process, which serve every queue, never die and send no heartbeats. */
+  public static Engine newEngine(Plugins plugins) {
+    var settings =
+        new EngineSettings(
+            Limits.LONGEST_DURATION,
+            EngineSettings.USUAL_RUN_RETENTION,
+            null,
+            false,
+            false,
+            plugins);
+    return new Engine(settings, CODEC, queue -> true);
+  }
 
   @Override
   public byte @Nullable [] get(String key) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.commands.CommandResult;
-import dev.belfry.model.Limits;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.Times;
@@ -19,7 +18,6 @@ import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.Engine;
-import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.Moment;
 import dev.belfry.scheduler.engine.Outcome;
@@ -89,16 +87,7 @@ public final class Simulator {
   /** Passes on each event, and the answer to each command. */
   public static void run(
       Scenario scenario, Plugins plugins, Consumer<Event> events, Consumer<CommandResult> answers) {
-    // Simulated workers never die, and so send no heartbeats.
-    var settings =
-        new EngineSettings(
-            Limits.LONGEST_DURATION,
-            EngineSettings.USUAL_RUN_RETENTION,
-            null,
-            false,
-            false,
-            plugins);
-    var engine = new Engine(settings, MemoryRows.CODEC, queue -> true);
+    Engine engine = MemoryRows.newEngine(plugins);
     new Simulator(
             scenario,
             () -> engine,

@@ -151,7 +151,7 @@ public final class Values {
     if (isText(value)) {
       String text = text(value);
       budget.spendOnText(text.length());
-      return text.codePointCount(0, text.length());
+      return Texts.length(text);
     }
     if (value instanceof List<?> list) {
       return list.size();
