@@ -9,7 +9,7 @@
 @template.part.dagLayout(frame = frame, heading = heading, body = @`
   @for(VersionInfo version : versions.items())
     <details class="card" open="${version.dagVersion() == heading.dag().dagVersion()}">
-      <summary><b>Version ${version.dagVersion()}</b> <span class="soft">published ${Show.time(version.publishedAt(), heading.dag().timezone())}</span></summary>
+      <summary><b>Version ${version.dagVersion()}</b> @if(version.publishedAt() != null)<span class="soft">published ${Show.time(version.publishedAt(), heading.dag().timezone())}</span>@endif</summary>
       <pre>${version.document()}</pre>
     </details>
   @endfor

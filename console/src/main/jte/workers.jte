@@ -20,7 +20,14 @@
           @for(WorkerInfo worker : workers)
             <tr>
               <th>${worker.name()}</th>
-              <td><span class="badge ${worker.alive() ? "success" : "failed"}">${worker.alive() ? "✓ alive" : "✕ silent"}</span></td>
+              <td>
+                @if(!worker.alive())<span class="badge failed">✕ silent</span>
+                @elseif(worker.draining())<span class="badge running">draining</span>
+                @else<span class="badge success">✓ alive</span>@endif
+                @if(worker.clockSkewMs() != 0)
+                  Its clock is ${Math.abs(worker.clockSkewMs()) / 1000} s ${worker.clockSkewMs() > 0 ? "ahead" : "behind"}.
+                @endif
+              </td>
               <td>${worker.role()}</td>
               <td>${String.join(", ", worker.queues())}</td>
               <td>${worker.slots() == 0 ? "–" : worker.busy() + " of " + worker.slots()}</td>

@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
@@ -17,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The events that one listener has yet to finish, and whose turn is next. An event that fails holds
- * back only its own DAG's events of that topic. Times are those of {@link System#nanoTime}.
+ * back only its own DAG's later events. Times are those of {@link System#nanoTime}.
  */
 final class Backlog {
   record Item(Event event, TopicPartition partition, int weight, Runnable done) {
-    List<Object> lane() {
-      return List.of(partition, event.dagId());
+    String lane() {
+      return event.dagId();
     }
   }
 
@@ -39,7 +38,7 @@ final class Backlog {
   private static final int MOST_WEIGHT = 10_000;
 
   private final Deque<Item> fresh = new ArrayDeque<>();
-  private final Map<List<Object>, Blocked> blocked = new HashMap<>();
+  private final Map<String, Blocked> blocked = new HashMap<>();
   private final Map<TopicPartition, Integer> weights = new HashMap<>();
 
   /**

@@ -6,6 +6,7 @@ import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
@@ -123,6 +124,11 @@ final class CallbackQueue implements RecordHandler {
     works.forEach(this::add);
   }
 
+  @Override
+  public boolean needsSequence() {
+    return false;
+  }
+
   private List<Delivery> deliveriesIn(ConsumerRecord<String, byte[]> record) {
     Class<? extends SpecificRecordBase> type = cluster.topicNamed(record.topic()).type();
     SpecificRecordBase value = cluster.decodePatiently(record, type).orElse(null);
@@ -175,6 +181,18 @@ final class CallbackQueue implements RecordHandler {
       } else {
         report(work, Deliverer.reportOf(work.dagId, work.delivery, result));
       }
+    } catch (RuntimeException e) {
+      // Without a report, the record would hold its partition's offset for ever.
+      LOG.error("A callback of {} broke off", work.dagId, e);
+      report(
+          work,
+          new DeliveryReport(
+              work.dagId,
+              work.delivery,
+              DeliveryOutcome.FAILED,
+              "the worker failed: " + BelfryException.describe(e),
+              0L,
+              false));
     } finally {
       finished(work, lane);
     }
@@ -263,8 +281,7 @@ final class CallbackQueue implements RecordHandler {
   private void report(Work work, DeliveryReport report) {
     countUnconfirmed(1);
     var unused =
-        reporter
-            .send(work.dagId, report)
+        Deliverer.send(report, reporter)
             .thenRun(() -> work.reported.complete(null))
             .whenCompleteAsync((done, failure) -> countUnconfirmed(-1), threads);
   }

@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,8 @@ public final class CallbackWorker implements Role {
 
   private final Reporter reporter;
   private final WorkerId id;
+  private final Admin admin;
+  private volatile boolean draining;
   private final List<String> queues;
   private final List<Role> parts = new ArrayList<>();
   private final ScheduledExecutorService beats =
@@ -60,7 +63,9 @@ public final class CallbackWorker implements Role {
     List<Subscription> listeners =
         Subscriptions.all(cluster.config(), options.actions().plugins(), deliverer);
     this.reporter = new Reporter(cluster, Topic.POSITIONS, REPORT_LINGER);
-    var membership = new GroupReader.Membership(cluster, options.name(), reporter);
+    cluster.verifySchemas(Topic.events());
+    this.admin = cluster.admin();
+    var membership = new GroupReader.Membership(cluster, admin, options.name(), reporter);
     List<Topic> withCallbacks =
         List.of(
             Topic.DAG_RUN_EVENTS,
@@ -99,10 +104,19 @@ public final class CallbackWorker implements Role {
   /** Only to show that it lives, which the first partition publishes. */
   private void beat(boolean leaving) {
     var unused =
-        reporter.send(
+        reporter.sendOnce(
             0,
             id.getName(),
-            new Heartbeat(id, WorkerRole.CALLBACKS, queues, 0, 0, List.of(), leaving));
+            new Heartbeat(
+                id,
+                WorkerRole.CALLBACKS,
+                queues,
+                0,
+                0,
+                List.of(),
+                leaving,
+                draining,
+                reporter.skewMillis()));
   }
 
   @Override
@@ -118,11 +132,14 @@ public final class CallbackWorker implements Role {
 
   @Override
   public void close() {
+    draining = true;
+    beats.execute(() -> beat(false));
     parts.stream()
         .map(part -> Threads.start("closing", part::close))
         .toList()
         .forEach(CompletableFuture::join);
     beats.shutdownNow();
+    admin.close(Duration.ZERO);
     beat(true);
     reporter.close();
     ended.complete(null);

@@ -12,6 +12,7 @@ import dev.belfry.schemas.Json;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.Execution;
+import dev.belfry.worker.Reporter;
 import dev.belfry.worker.Work;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,34 @@ public record Deliverer(ActionRunner runner, Consumer<String> output) {
         result.error(),
         result.retry().after().toMillis(),
         result.retry().isFutile());
+  }
+
+  /**
+   * Completes once Kafka has the report. One that is too large for it becomes a dead letter, which
+   * says so.
+   */
+  static CompletableFuture<Void> send(DeliveryReport report, Reporter reporter) {
+    return reporter
+        .send(report.getDagId(), report)
+        .exceptionallyComposeAsync(
+            failure -> {
+              Delivery bare = withoutPayload(report.getDelivery());
+              bare.setCallback(
+                  Callback.newBuilder(bare.getCallback()).setAction("").setContext("{}").build());
+              boolean succeeded = report.getOutcome() == DeliveryOutcome.SUCCESS;
+              return reporter.send(
+                  report.getDagId(),
+                  new DeliveryReport(
+                      report.getDagId(),
+                      bare,
+                      succeeded ? DeliveryOutcome.SUCCESS : DeliveryOutcome.FAILED,
+                      succeeded
+                          ? null
+                          : requireNonNullElse(report.getError(), "it had to be put off")
+                              + "; it is too large to be tried again",
+                      0L,
+                      true));
+            });
   }
 
   /**

@@ -61,13 +61,19 @@ public final class Digest implements Role {
       while (!closing) {
         consumer.poll(Duration.ofMillis(250));
         consumer.pause(consumer.assignment());
-        if (!consumer.assignment().isEmpty() && System.currentTimeMillis() >= due) {
+        if (!consumer.assignment().isEmpty() && isDue(due)) {
           due = sendIfDue();
         }
       }
     } finally {
       consumer.close(GroupReader.LEAVE);
     }
+  }
+
+  /** A time that is over a period away was set before the clock went back. */
+  private boolean isDue(long time) {
+    long left = time - System.currentTimeMillis();
+    return left <= 0 || left > options.every().toMillis();
   }
 
   /**

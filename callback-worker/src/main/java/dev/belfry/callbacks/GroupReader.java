@@ -9,6 +9,7 @@ import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicReader;
+import dev.belfry.schemas.history.Lanes;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.worker.Reporter;
 import java.time.Duration;
@@ -21,10 +22,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -42,7 +46,7 @@ import org.slf4j.LoggerFactory;
  */
 final class GroupReader implements Role, ConsumerRebalanceListener {
   /** What all the groups of one worker share. */
-  record Membership(Cluster cluster, String worker, Reporter reporter) {
+  record Membership(Cluster cluster, Admin admin, String worker, Reporter reporter) {
     KafkaConsumer<String, byte[]> join(String group) {
       return cluster.consumer(
           Map.of("session.timeout.ms", 10_000, "heartbeat.interval.ms", 1000),
@@ -82,6 +86,10 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
   private final RecordHandler handler;
   private final KafkaConsumer<String, byte[]> consumer;
   private final Offsets offsets = new Offsets();
+
+  /** Null if records may be handled as they come. */
+  private final @Nullable Sequencer sequencer;
+
   private final Set<TopicPartition> unplaced = new HashSet<>();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
@@ -101,6 +109,10 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
     this.group = group;
     this.from = from;
     this.handler = handler;
+    this.sequencer =
+        handler.needsSequence() && topics.size() > 1
+            ? new Sequencer(new Lanes(membership.cluster(), membership.admin()), handler)
+            : null;
     this.consumer = membership.join(group);
     this.ended =
         Threads.start(group, () -> run(topics.stream().map(membership.cluster()::name).toList()));
@@ -117,7 +129,10 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
             lastCommit = System.nanoTime();
             commit(false);
           }
-        } catch (RetriableException e) {
+        } catch (RetriableException | BelfryException e) {
+          if (e instanceof BelfryException && !(e.getCause() instanceof RetriableException)) {
+            throw e;
+          }
           LOG.warn(
               "The group {} cannot reach Kafka just now: {}", group, BelfryException.describe(e));
         }
@@ -140,12 +155,17 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
       consumer.pause(consumer.assignment());
     } else {
       consumer.resume(consumer.paused());
+      consumer.pause(sequencer == null ? List.of() : sequencer.full());
     }
     ConsumerRecords<String, byte[]> records =
         consumer.poll(full || !ready.isDone() ? POLL_WHILE_FULL : POLL);
-    records.forEach(
-        record -> offsets.begin(record).ifPresent(done -> handler.accept(record, done)));
+    BiConsumer<ConsumerRecord<String, byte[]>, Runnable> taker =
+        sequencer == null ? handler::accept : sequencer::hold;
+    records.forEach(record -> offsets.begin(record).ifPresent(done -> taker.accept(record, done)));
     records.nextOffsets().forEach((partition, next) -> offsets.fetchedTo(partition, next.offset()));
+    if (sequencer != null) {
+      sequencer.passOn(records);
+    }
   }
 
   /** Nothing is fetched from a partition until it is known where to begin. */
@@ -161,6 +181,9 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
                 .orElseGet(() -> new OffsetAndMetadata(requireNonNull(starts.get(partition))));
         consumer.seek(partition, start.offset());
         offsets.start(partition, start);
+        if (sequencer != null) {
+          sequencer.start(partition, start.offset());
+        }
       }
       unplaced.clear();
       commit(true);
@@ -239,6 +262,9 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
 
   private void forget(Collection<TopicPartition> partitions) {
     offsets.forget(partitions);
+    if (sequencer != null) {
+      sequencer.forget(partitions);
+    }
     unplaced.removeAll(partitions);
   }
 

@@ -61,6 +61,11 @@ final class ListenerFeed implements RecordHandler {
             done);
   }
 
+  @Override
+  public boolean needsSequence() {
+    return true;
+  }
+
   private synchronized void add(Item item) {
     backlog.add(item);
     notifyAll();
@@ -125,9 +130,7 @@ final class ListenerFeed implements RecordHandler {
             retryIn == null ? 0 : retryIn.toMillis(),
             false);
     CompletableFuture<Void> written =
-        wouldLoop
-            ? CompletableFuture.completedFuture(null)
-            : reporter.send(report.getDagId(), report);
+        wouldLoop ? CompletableFuture.completedFuture(null) : Deliverer.send(report, reporter);
     if (retryIn == null) {
       var unused = written.thenRun(item.done());
     }

@@ -53,15 +53,22 @@ final class Offsets {
       return Optional.empty();
     }
     progress.unfinishedKeys.put(offset, key);
-    return Optional.of(() -> progress.unfinishedKeys.remove(offset));
+    return Optional.of(() -> finish(progress, offset));
+  }
+
+  private synchronized void finish(Progress progress, long offset) {
+    progress.unfinishedKeys.remove(offset);
   }
 
   void fetchedTo(TopicPartition partition, long offset) {
     of(partition).fetched = offset;
   }
 
-  /** Those that have moved since they were last committed. */
-  Map<TopicPartition, OffsetAndMetadata> moved() {
+  /**
+   * Those that have moved since they were last committed, all as of one moment, or a restart could
+   * repeat an event and not its successor.
+   */
+  synchronized Map<TopicPartition, OffsetAndMetadata> moved() {
     Map<TopicPartition, OffsetAndMetadata> moved = new HashMap<>();
     partitions.forEach(
         (partition, progress) -> {

@@ -20,6 +20,9 @@ interface RecordHandler {
     return 1 + record.serializedValueSize() / 4096;
   }
 
+  /** Whether it needs each DAG's events in sequence across topics. */
+  boolean needsSequence();
+
   /** Called before each poll, to deal with work that is stuck. */
   void lookAfter();
 

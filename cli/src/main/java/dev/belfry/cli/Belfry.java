@@ -120,6 +120,7 @@ public final class Belfry {
   }
 
   public static void main(String[] arguments) {
+    ZoneData.useNewest();
     var terminal =
         new Terminal(
             new FileOutputStream(FileDescriptor.out),

@@ -3,12 +3,24 @@ package dev.belfry.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.model.Dag;
+import dev.belfry.model.StoredForm;
+import dev.belfry.model.Task;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.history.PublishedDag;
+import dev.belfry.text.Spelling;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** DAG files as the command line reads them. */
 public final class Documents {
@@ -47,6 +59,57 @@ public final class Documents {
         .document()
         .problems()
         .forEach(problem -> terminal.note(problem.describe(entry.file().toString())));
+  }
+
+  public static Dag dagOf(PublishedDag published) {
+    try {
+      return StoredForm.readDag(published.version().getDag());
+    } catch (BelfryException e) {
+      throw new BelfryException("cannot read " + published.id() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Warns of each DAG that one of these waits for or follows, and that is neither among them nor
+   * published.
+   */
+  public static List<String> missingDags(
+      List<DagFiles.Entry> entries, Supplier<Set<String>> published) {
+    Set<String> own =
+        entries.stream()
+            .map(entry -> entry.document().dagId())
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
+    Map<String, Set<String>> wanting = new TreeMap<>();
+    entries.stream()
+        .map(entry -> entry.document().dag())
+        .filter(Objects::nonNull)
+        .forEach(
+            dag ->
+                Stream.concat(
+                        dag.scheduling().after().stream(),
+                        dag.tasks().stream()
+                            .flatMap(task -> task.order().waitFor().stream())
+                            .map(Task.WaitFor::dag))
+                    .filter(other -> !own.contains(other))
+                    .forEach(
+                        other ->
+                            wanting.computeIfAbsent(other, any -> new TreeSet<>()).add(dag.id())));
+    Set<String> known = wanting.isEmpty() ? Set.of() : published.get();
+    wanting.keySet().removeAll(known);
+    return wanting.entrySet().stream()
+        .map(
+            missing ->
+                "warning: there is no DAG "
+                    + missing.getKey()
+                    + ", so "
+                    + String.join(", ", missing.getValue())
+                    + " will wait until there is"
+                    + Spelling.hint(
+                            missing.getKey(), Stream.concat(own.stream(), known.stream()).toList())
+                        .map(hint -> "; " + hint)
+                        .orElse(""))
+        .toList();
   }
 
   /** The text of each valid one, by its id. */

@@ -54,14 +54,14 @@ class OfflineCommandsTest {
                 0,
                 "d is valid: 1 task\n",
                 link + ": warning: this link leads nowhere, so no DAG is read through it\n"));
-    assertThat(Invocation.of("publish", "--prune", folder).err())
+    assertThat(Invocation.of("publish", "--prune", "--source", "team", folder).err())
         .contains("nothing is published or deleted", "behind " + link);
 
     Files.move(link, folder.resolve("team.yaml"));
     assertThat(Invocation.of("validate", folder))
         .extracting(Invocation::status, Invocation::out)
         .containsExactly(1, "d is valid: 1 task\n");
-    assertThat(Invocation.of("publish", "--prune", folder).err())
+    assertThat(Invocation.of("publish", "--prune", "--source", "team", folder).err())
         .contains("nothing is published or deleted");
   }
 

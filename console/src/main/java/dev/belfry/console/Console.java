@@ -1,5 +1,7 @@
 package dev.belfry.console;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.belfry.console.api.Api;
 import dev.belfry.console.api.Guard;
 import dev.belfry.console.api.Sender;
@@ -14,6 +16,7 @@ import dev.belfry.console.store.Projector;
 import dev.belfry.model.Plugins;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Obstacle;
 import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.TopicSetup;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -82,8 +86,16 @@ public final class Console implements Role {
                   "/readyz",
                   context ->
                       context
-                          .status(projector.percentRead() == 100 ? 200 : 503)
-                          .result(projector.percentRead() + "% of the history is read"));
+                          .status(
+                              projector.percentRead() == 100 && Obstacle.reasons().isEmpty()
+                                  ? 200
+                                  : 503)
+                          .result(
+                              Stream.concat(
+                                      Stream.of(
+                                          projector.percentRead() + "% of the history is read"),
+                                      Obstacle.reasons().stream())
+                                  .collect(joining("\n"))));
               guard.protect(config.routes);
               new Api(queries, sender).addTo(config.routes);
               new Pages(queries, renderer).addTo(config.routes);

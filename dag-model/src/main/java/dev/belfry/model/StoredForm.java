@@ -1,6 +1,7 @@
 package dev.belfry.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,6 +14,9 @@ import dev.belfry.text.InvalidValue;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -20,11 +24,15 @@ import org.apache.commons.io.output.ThresholdingOutputStream;
 
 /**
  * The model as versioned JSON, which is how DAGs are stored and actions travel. Reading it checks
- * nothing, so a stricter parser cannot reject what was once accepted. The names of the model's
- * record components are this format.
+ * no value, so a stricter parser cannot reject what was once accepted, but it ignores no key. The
+ * names of the model's record components are this format.
  */
 public final class StoredForm {
-  private static final int VERSION = 1;
+  /**
+   * The highest feature level that this release can run. Each DAG and action is written with the
+   * lowest level that it needs, so that an older process refuses only what it would get wrong.
+   */
+  public static final int LEVEL = 2;
 
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -36,12 +44,11 @@ public final class StoredForm {
               SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
               SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS,
               SerializationFeature.FAIL_ON_EMPTY_BEANS)
-          .disable(
-              DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-              DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+          .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .build();
 
+  /** The level comes first, so that it is checked before anything that it would explain. */
   record VersionedDag(int version, Dag dag) {}
 
   record VersionedAction(int version, ActionSpec action) {}
@@ -60,7 +67,7 @@ public final class StoredForm {
                 throw new IOException("too large");
               },
               stream -> out),
-          new VersionedDag(VERSION, dag));
+          new VersionedDag(levelOf(dag), dag));
     } catch (IOException e) {
       throw new InvalidValue(
           "with default_args applied to every task, the DAG is over the limit of "
@@ -72,19 +79,23 @@ public final class StoredForm {
     return bytes.toByteArray();
   }
 
+  public static Dag readDag(ByteBuffer stored) {
+    byte[] bytes = new byte[stored.remaining()];
+    stored.duplicate().get(bytes);
+    return readDag(bytes);
+  }
+
   public static Dag readDag(byte[] stored) {
     try (var in = new InflaterInputStream(new ByteArrayInputStream(stored))) {
-      VersionedDag read = MAPPER.readValue(in, VersionedDag.class);
-      requireKnown(read.version());
-      return read.dag();
+      return read(MAPPER.createParser(in), Dag.class);
     } catch (IOException e) {
-      throw new BelfryException("cannot read a stored DAG; a newer Belfry may have written it", e);
+      throw new BelfryException("it is damaged, or a newer Belfry has written it", e);
     }
   }
 
   public static String write(ActionSpec action) {
     try {
-      return MAPPER.writeValueAsString(new VersionedAction(VERSION, action));
+      return MAPPER.writeValueAsString(new VersionedAction(levelOf(action), action));
     } catch (JsonProcessingException e) {
       throw new IllegalStateException(e);
     }
@@ -92,23 +103,43 @@ public final class StoredForm {
 
   public static ActionSpec readAction(String json) {
     try {
-      VersionedAction read = MAPPER.readValue(json, VersionedAction.class);
-      requireKnown(read.version());
-      return read.action();
-    } catch (JsonProcessingException e) {
+      return read(MAPPER.createParser(json), ActionSpec.class);
+    } catch (IOException e) {
       throw new BelfryException(
           "cannot read the action; this worker may be older than the scheduler", e);
     }
   }
 
-  private static void requireKnown(int version) {
-    if (version != VERSION) {
-      throw new BelfryException(
-          "expected format version "
-              + VERSION
-              + ", but found "
-              + version
-              + "; upgrade this process");
+  private static <T> T read(JsonParser parser, Class<T> type) throws IOException {
+    try (parser) {
+      parser.nextToken();
+      parser.nextValue();
+      if (parser.getIntValue() > LEVEL) {
+        throw new BelfryException(
+            "it needs feature level %d, and this process has only %d; upgrade it"
+                .formatted(parser.getIntValue(), LEVEL));
+      }
+      parser.nextValue();
+      return MAPPER.readValue(parser, type);
     }
+  }
+
+  private static int levelOf(Dag dag) {
+    Stream<Job> callbacks =
+        Stream.concat(Stream.of(dag.callbacks()), dag.tasks().stream().map(Task::callbacks))
+            .flatMap(byHook -> byHook.values().stream())
+            .flatMap(List::stream);
+    return Stream.concat(dag.tasks().stream().map(Task::job), callbacks)
+        .mapToInt(job -> levelOf(job.action()))
+        .max()
+        .orElse(1);
+  }
+
+  private static int levelOf(ActionSpec action) {
+    boolean needsTwo =
+        (action instanceof ActionSpec.Shell shell && !shell.fatalExits().isEmpty())
+            || (action instanceof ActionSpec.Http http
+                && (http.followRedirects() || !http.outputs().isEmpty()));
+    return needsTwo ? 2 : 1;
   }
 }

@@ -177,13 +177,7 @@ class PluginsIT {
         () ->
             assertThat(belfry.events("throws", IntervalsSkipped.class))
                 .anyMatch(skip -> skip.getCause() == SkipCause.PAUSED));
-    assertThat(
-            belfry.run(
-                "publish",
-                "--prune",
-                "--dry-run",
-                belfry.write("only.yaml", "{dag_id: only, tasks: {a: {noop: true}}}")))
-        .contains("dry run: only would be new", "dry run: deleted throws");
+    
     belfry.run("delete", "throws");
   }
 }

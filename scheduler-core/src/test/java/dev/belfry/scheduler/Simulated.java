@@ -3,14 +3,15 @@ package dev.belfry.scheduler;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandResult;
-import dev.belfry.model.Limits;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.EventWords;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.Invariants;
 import dev.belfry.scheduler.engine.Outcome;
 import dev.belfry.scheduler.simulation.Expectation;
 import dev.belfry.scheduler.simulation.MemoryRows;
@@ -24,50 +25,76 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 
 /**
  * Runs scenarios that tests write as text. {@code ~T} is short for an action that goes to a worker.
  */
 public final class Simulated {
-  public static final EngineSettings SETTINGS =
-      new EngineSettings(
-          Limits.LONGEST_DURATION,
-          EngineSettings.USUAL_RUN_RETENTION,
-          "http://console",
-          true,
-          true,
-          Plugins.NONE);
+
+  private static final int MOST_STEPS = 50_000;
 
   public final List<Outcome> outcomes = new ArrayList<>();
   public final MemoryRows rows = new MemoryRows();
 
+  private final Simulator simulator;
+
+  /** Every simulation is held to the invariants, after each of its steps. */
   private Simulated(Scenario scenario, boolean restartAtEachStep) {
-    var engine = new Engine(SETTINGS, MemoryRows.CODEC, queue -> true);
-    new Simulator(
+    var settings =
+        new EngineSettings(
+            scenario.workerTimeout(),
+            EngineSettings.USUAL_RUN_RETENTION,
+            "http://console",
+            true,
+            true,
+            Plugins.NONE);
+    Supplier<Engine> fresh = () -> new Engine(settings, MemoryRows.CODEC, queue -> true);
+    Engine engine = fresh.get();
+    var invariants = new Invariants(engine, rows);
+    simulator =
+        new Simulator(
             scenario,
-            () ->
-                restartAtEachStep ? new Engine(SETTINGS, MemoryRows.CODEC, queue -> true) : engine,
+            restartAtEachStep ? fresh : () -> engine,
             rows,
-            outcome -> {
-              if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
-                throw outcome.failure();
+            turn -> {
+              RuntimeException failure = turn.outcome().failure();
+              if (failure != null && !(failure instanceof BelfryException)) {
+                throw failure;
               }
-              outcomes.add(outcome);
-              assertThat(outcomes.size())
-                  .as("steps, which a livelock would never stop taking")
-                  .isLessThan(50_000);
-            })
-        .run();
+              outcomes.add(turn.outcome());
+              Optional<String> broken =
+                  outcomes.size() == MOST_STEPS
+                      ? Optional.of("it never stops taking steps")
+                      : invariants.brokenBy(turn);
+              if (broken.isPresent()) {
+                throw new AssertionError(
+                    broken.get() + ", at " + turn.at() + ", after\n" + timeline());
+              }
+            });
+    simulator.runUntil(scenario.until());
+  }
+
+  /** Goes on beyond the scenario's end, with more commands. */
+  public void goOn(Instant at, List<Command> commands, Instant until) {
+    commands.forEach(command -> simulator.add(new Scenario.Send(at, command.getDagId(), command)));
+    simulator.runUntil(until);
   }
 
   public static Simulated run(String text) {
-    return new Simulated(read(text), false);
+    try {
+      return new Simulated(read(text), false);
+    } catch (AssertionError e) {
+      throw new AssertionError(e.getMessage() + "\nin\n" + text, e);
+    }
   }
 
   public static Simulated runRestarting(String text) {

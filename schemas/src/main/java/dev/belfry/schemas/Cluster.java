@@ -8,7 +8,6 @@ import dev.belfry.schemas.registry.RegistryClient;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.schemas.registry.WireFormat;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -54,6 +53,7 @@ public final class Cluster {
   private final ClientConfig config;
   private final String prefix;
   private final WireFormat wire;
+  private final SchemaIds schemaIds;
   private final Map<Topic, String> names = new EnumMap<>(Topic.class);
   private final Map<String, Topic> topics = new HashMap<>();
 
@@ -68,7 +68,9 @@ public final class Cluster {
               + prefix
               + "'");
     }
-    this.wire = new WireFormat(new RegistryClient(config));
+    var registry = new RegistryClient(config);
+    this.schemaIds = new SchemaIds(this, registry);
+    this.wire = new WireFormat(registry, schemaIds);
     for (Topic topic : Topic.values()) {
       names.put(topic, prefix + topic.suffix());
       topics.put(prefix + topic.suffix(), topic);
@@ -120,20 +122,41 @@ public final class Cluster {
 
   /**
    * Waits until a scheduler has created these topics, since any role may be started first. It
-   * fetches their schemas' ids, so that a later outage of the registry stops no write.
+   * refuses another installation's registry, and fetches their schemas' ids, so that a later outage
+   * of the registry stops no write.
    */
   public void awaitTopics(Collection<Topic> topics) {
     try (KafkaConsumer<String, byte[]> consumer = reader()) {
-      topics.forEach(
-          topic ->
-              outwait(
-                  () -> partitions(consumer, topic),
-                  failure -> failure instanceof BelfryException));
+      topics.forEach(topic -> awaitScheduler(() -> partitions(consumer, topic)));
+      verifySchemas(topics);
       topics.forEach(
           topic ->
               RegistryUnavailableException.outwait(
                   () -> wire.idOf(subjectOf(topic.type()), topic.type())));
     }
+  }
+
+  /**
+   * Registers every schema, and lists its id for the other roles. It refuses another installation's
+   * registry.
+   */
+  public void publishSchemas() {
+    schemaIds.publish();
+  }
+
+  /** Refuses another installation's registry, for a role that only reads these topics. */
+  public void verifySchemas(Collection<Topic> topics) {
+    schemaIds.verify(topics.stream().map(topic -> subjectOf(topic.type())).toList());
+  }
+
+  /** Repeats a look at something that a scheduler has yet to create. */
+  void awaitScheduler(Runnable look) {
+    outwait(
+        () -> {
+          look.run();
+          return true;
+        },
+        failure -> failure instanceof BelfryException);
   }
 
   /** Repeats a part of a role's start until Kafka answers. */
@@ -142,20 +165,17 @@ public final class Cluster {
   }
 
   private <T> T outwait(Supplier<T> work, Predicate<RuntimeException> alsoPasses) {
-    for (Instant nextWarning = Instant.MIN; ; Threads.pause(Duration.ofMillis(250))) {
-      try {
-        return work.get();
-      } catch (RuntimeException e) {
-        if (!(e instanceof RetriableException
-            || e.getCause() instanceof RetriableException
-            || alsoPasses.test(e))) {
-          throw e;
-        }
-        if (Instant.now().isAfter(nextWarning)) {
-          nextWarning = Instant.now().plusSeconds(30);
-          LOG.warn(
-              "Waiting, because {}",
-              e instanceof BelfryException ? e.getMessage() : explain(e).getMessage());
+    try (var obstacle = new Obstacle()) {
+      for (; ; Threads.pause(Duration.ofMillis(250))) {
+        try {
+          return work.get();
+        } catch (RuntimeException e) {
+          if (!(e instanceof RetriableException
+              || e.getCause() instanceof RetriableException
+              || alsoPasses.test(e))) {
+            throw e;
+          }
+          obstacle.raise(BelfryException.describe(e instanceof BelfryException ? e : explain(e)));
         }
       }
     }

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends commands and DAG documents to the scheduler, and waits for its answers. Threads can share
@@ -62,6 +63,12 @@ public final class CommandClient implements AutoCloseable {
 
   /** Takes each DAG's document by its id, and answers in the same order. */
   public List<CommandResult> publish(Map<String, String> documents) {
+    return publish(documents, null, false);
+  }
+
+  /** The same, as a source. */
+  public List<CommandResult> publish(
+      Map<String, String> documents, @Nullable String source, boolean takeOver) {
     Map<String, ProducerRecord<String, byte[]>> requests = new LinkedHashMap<>();
     documents.forEach(
         (dagId, document) -> {
@@ -69,6 +76,12 @@ public final class CommandClient implements AutoCloseable {
           var record =
               new ProducerRecord<>(cluster.name(Topic.DAGS), dagId, document.getBytes(UTF_8));
           record.headers().add(Topic.COMMAND_ID_HEADER, id.getBytes(UTF_8));
+          if (source != null) {
+            record.headers().add(Topic.SOURCE_HEADER, source.getBytes(UTF_8));
+          }
+          if (takeOver) {
+            record.headers().add(Topic.TAKE_OVER_HEADER, "true".getBytes(UTF_8));
+          }
           requests.put(id, record);
         });
     return exchange(requests);

@@ -7,12 +7,14 @@ import dev.belfry.state.CommandRow;
 import dev.belfry.state.CounterRow;
 import dev.belfry.state.DagRow;
 import dev.belfry.state.ForecastRow;
+import dev.belfry.state.HeldRow;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.PoolRow;
 import dev.belfry.state.PoolTicketRow;
 import dev.belfry.state.RunInputsRow;
 import dev.belfry.state.RunRow;
 import dev.belfry.state.SkippedRow;
+import dev.belfry.state.StopRow;
 import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerRow;
 import dev.belfry.state.VersionRow;
@@ -41,6 +43,8 @@ public final class StateRows {
           PoolTicketRow.class,
           CallbackRow.class,
           CommandRow.class,
+          StopRow.class,
+          HeldRow.class,
           AgendaRow.class,
           WorkerRow.class);
 

@@ -13,6 +13,7 @@ import dev.belfry.events.IntervalsSkipped;
 import dev.belfry.events.OverrunWarning;
 import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
@@ -49,7 +50,10 @@ public enum Topic {
   CALLBACK_RETRIES("callback-retries", Delivery.class, Kind.RETRIES),
   LOGS("logs", LogChunk.class, Kind.LOGS),
   STATUS("status", Status.class, Kind.TABLE),
-  POSITIONS("positions", Position.class, Kind.SMALL_TABLE);
+  DEFINITIONS("definitions", DagDefinition.class, Kind.TABLE),
+  POSITIONS("positions", Position.class, Kind.SMALL_TABLE),
+  /** Text, since it is what a registry is checked against. */
+  SCHEMA_IDS("schema-ids", null, Kind.SMALL_TABLE);
 
   /** Topics of one kind are set up alike. */
   enum Kind {
@@ -68,6 +72,12 @@ public enum Topic {
 
   /** On a DAG document, asks for a {@link CommandResult} with this id. */
   public static final String COMMAND_ID_HEADER = "command_id";
+
+  /** On a DAG document, names the source that owns the DAG. */
+  public static final String SOURCE_HEADER = "source";
+
+  /** On a DAG document, {@code true} takes the DAG from whichever source has it. */
+  public static final String TAKE_OVER_HEADER = "take-over";
 
   /** The largest record on any topic. */
   public static final int MAX_RECORD_BYTES = 8_000_000;

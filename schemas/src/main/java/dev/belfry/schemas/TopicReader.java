@@ -49,20 +49,30 @@ public final class TopicReader {
     return ends;
   }
 
-  /** The newest value of each key of a compacted topic, in the partition of one owner or in all. */
+  /** The newest value of each key of a compacted topic, for one owner or for all. */
   public static <T extends SpecificRecord> SortedMap<String, T> table(
       Cluster cluster, Topic topic, Class<T> type, @Nullable String owner) {
+    SortedMap<String, T> table = new TreeMap<>();
+    newest(cluster, topic, owner)
+        .forEach((key, record) -> table.put(key, cluster.decode(record, type)));
+    return table;
+  }
+
+  /** An owner's keys begin with its name and a slash. */
+  static Map<String, ConsumerRecord<String, byte[]>> newest(
+      Cluster cluster, Topic topic, @Nullable String owner) {
     Map<String, ConsumerRecord<String, byte[]>> newest = new HashMap<>();
     try (KafkaConsumer<String, byte[]> consumer = cluster.reader()) {
       consumer.assign(cluster.partitions(consumer, topic, owner));
       readToEnd(
           consumer,
-          record ->
-              newest.compute(record.key(), (key, older) -> record.value() == null ? null : record));
+          record -> {
+            if (owner == null || record.key().startsWith(owner + "/")) {
+              newest.compute(record.key(), (key, older) -> record.value() == null ? null : record);
+            }
+          });
     }
-    SortedMap<String, T> table = new TreeMap<>();
-    newest.forEach((key, record) -> table.put(key, cluster.decode(record, type)));
-    return table;
+    return newest;
   }
 
   /** How things stand now, for one DAG or pool, or for everything. */

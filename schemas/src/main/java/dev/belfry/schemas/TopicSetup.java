@@ -3,12 +3,15 @@ package dev.belfry.schemas;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -32,6 +35,17 @@ public final class TopicSetup {
   }
 
   private static final String FOR_EVER = "-1";
+
+  /**
+   * A broker must take a record whatever its time. One that it refused would fail its transaction
+   * on every try.
+   */
+  public static final Map<String, String> ANY_TIMESTAMP =
+      Map.of(
+          "message.timestamp.before.max.ms",
+          Long.toString(Long.MAX_VALUE),
+          "message.timestamp.after.max.ms",
+          Long.toString(Long.MAX_VALUE));
 
   private final Cluster cluster;
   private final Admin admin;
@@ -77,7 +91,7 @@ public final class TopicSetup {
                     newTopic(
                         cluster.name(topic), options.partitionsOf(topic), settingsOf(topic.kind())))
             .toList());
-    applyRetentions(present);
+    update(present, existing);
   }
 
   /**
@@ -135,17 +149,35 @@ public final class TopicSetup {
     }
   }
 
-  private void applyRetentions(List<Topic> present) {
-    Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
-    for (Topic topic : present) {
-      if (topic.holdsEvents() || topic == Topic.LOGS) {
-        changes.put(
-            new ConfigResource(ConfigResource.Type.TOPIC, cluster.name(topic)),
-            List.of(
-                set("retention.ms", requireNonNull(settingsOf(topic.kind()).get("retention.ms")))));
-      }
-    }
-    cluster.await(admin.incrementalAlterConfigs(changes).all());
+  private void update(List<Topic> present, Set<String> existing) {
+    Map<String, List<AlterConfigOp>> changes = new HashMap<>();
+    Stream.concat(
+            present.stream().map(cluster::name), existing.stream().filter(this::isQueueOrChangelog))
+        .forEach(
+            name ->
+                changes.put(
+                    name,
+                    ANY_TIMESTAMP.entrySet().stream()
+                        .map(limit -> set(limit.getKey(), limit.getValue()))
+                        .collect(Collectors.toCollection(ArrayList::new))));
+    present.stream()
+        .filter(topic -> topic.holdsEvents() || topic == Topic.LOGS)
+        .forEach(
+            topic ->
+                requireNonNull(changes.get(cluster.name(topic)))
+                    .add(
+                        set(
+                            "retention.ms",
+                            requireNonNull(settingsOf(topic.kind()).get("retention.ms")))));
+    Map<ConfigResource, Collection<AlterConfigOp>> request = new HashMap<>();
+    changes.forEach(
+        (name, own) -> request.put(new ConfigResource(ConfigResource.Type.TOPIC, name), own));
+    cluster.await(admin.incrementalAlterConfigs(request).all());
+  }
+
+  private boolean isQueueOrChangelog(String name) {
+    return name.startsWith(cluster.offersTopic(""))
+        || (name.startsWith(cluster.schedulersGroup() + "-") && name.endsWith("-changelog"));
   }
 
   private void create(List<NewTopic> topics) {
@@ -172,6 +204,7 @@ public final class TopicSetup {
                 Integer.toString(Topic.MAX_RECORD_BYTES),
                 "min.insync.replicas",
                 Integer.toString(minInSync())));
+    settings.putAll(ANY_TIMESTAMP);
     settings.putAll(own);
     return new NewTopic(name, partitions, replicas).configs(settings);
   }

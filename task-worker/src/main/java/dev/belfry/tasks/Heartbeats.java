@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
  * could not vouch for in time.
  */
 final class Heartbeats implements AutoCloseable {
-  static final String CUT_OFF = "stopped, because its worker could not reach Kafka for too long";
+  static final String CUT_OFF =
+      "stopped, because its worker was frozen or could not reach Kafka for too long";
 
   private static final Duration TICK = Duration.ofMillis(250);
 
@@ -26,6 +27,7 @@ final class Heartbeats implements AutoCloseable {
   private final Holdings holdings;
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
+  private volatile boolean draining;
 
   Heartbeats(Heartbeat self, Reporter reporter, Holdings holdings) {
     this.self = self;
@@ -37,6 +39,11 @@ final class Heartbeats implements AutoCloseable {
 
   CompletableFuture<Void> ended() {
     return ended;
+  }
+
+  void announceDrain() {
+    draining = true;
+    beat(false);
   }
 
   private void run() {
@@ -76,10 +83,12 @@ final class Heartbeats implements AutoCloseable {
               self.getSlots(),
               running.size(),
               listed.stream().map(Holdings.Running::attempt).toList(),
-              leaving);
+              leaving,
+              draining,
+              reporter.skewMillis());
       var unused =
           reporter
-              .send(partition, self.getWorker().getName(), heartbeat)
+              .sendOnce(partition, self.getWorker().getName(), heartbeat)
               .thenRun(
                   () ->
                       listed.forEach(

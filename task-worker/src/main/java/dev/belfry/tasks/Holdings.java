@@ -1,5 +1,6 @@
 package dev.belfry.tasks;
 
+import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Claim;
@@ -7,6 +8,7 @@ import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.schemas.Threads;
+import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.Execution;
@@ -22,9 +24,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The attempts that this worker has claimed or is running. Each takes one slot. */
 final class Holdings {
+  private static final Logger LOG = LoggerFactory.getLogger(Holdings.class);
   private static final Duration LAST_GRANTS = Duration.ofSeconds(2);
 
   record Running(AttemptId attempt, Execution execution, Lease lease) {}
@@ -114,15 +119,25 @@ final class Holdings {
     threads.execute(
         () -> {
           try {
-            ActionResult result = runner.run(Work.of(grant), execution);
+            long start = System.nanoTime();
+            ActionResult ran = runner.run(Work.of(grant), execution);
+            Duration took = Duration.ofNanos(System.nanoTime() - start);
             Instant end = Instant.now();
-            log.close(result.error());
-            report(
-                attempt,
-                result.isFailure() && lease.hasRunOut()
-                    ? result.as(AttemptOutcome.LOST, Heartbeats.CUT_OFF)
-                    : result,
-                end);
+            log.close(ran.error());
+            ActionResult result =
+                ran.isFailure() && ran.outcome() != AttemptOutcome.LOST && lease.hasRunOut()
+                    ? ran.as(AttemptOutcome.LOST, Heartbeats.CUT_OFF)
+                    : ran;
+            if (result.outcome() == AttemptOutcome.LOST) {
+              LOG.warn(
+                  "Attempt {} of {} in {} {} is lost: {}",
+                  attempt.getAttempt(),
+                  attempt.getTaskId(),
+                  attempt.getDagId(),
+                  attempt.getRunId(),
+                  result.error());
+            }
+            report(attempt, result, end, took);
           } finally {
             finished(attempt);
           }
@@ -134,6 +149,12 @@ final class Holdings {
     waitUntil(claimed::isEmpty, LAST_GRANTS);
     List.copyOf(claimed.keySet()).forEach(this::giveBack);
     claimed.clear();
+    if (!running.isEmpty()) {
+      LOG.info(
+          "Draining: taking no new work, and giving {} up to {} to end",
+          Spelling.count(running.size(), "attempt"),
+          Durations.format(patience));
+    }
     if (!waitUntil(running::isEmpty, patience)) {
       running
           .values()
@@ -148,11 +169,12 @@ final class Holdings {
   }
 
   private void giveBack(AttemptId attempt) {
-    report(attempt, ActionResult.of(AttemptOutcome.NOT_STARTED, null), Instant.now());
+    report(
+        attempt, ActionResult.of(AttemptOutcome.NOT_STARTED, null), Instant.now(), Duration.ZERO);
   }
 
-  private void report(AttemptId attempt, ActionResult result, Instant end) {
-    reporter.tell(attempt.getDagId(), result.report(attempt, worker, end));
+  private void report(AttemptId attempt, ActionResult result, Instant end, Duration took) {
+    reporter.tell(attempt.getDagId(), result.report(attempt, worker, end, took));
   }
 
   private synchronized @Nullable Long takeClaim(AttemptId attempt) {

@@ -43,6 +43,7 @@ public final class TaskWorker implements Role {
     var id = new WorkerId(options.name(), UUID.randomUUID().toString());
     this.options = options;
     this.reporter = new Reporter(cluster, Topic.LOGS, Duration.ZERO);
+
     this.logs = new LogShipper(cluster);
     this.holdings =
         new Holdings(id, options.slots(), reporter, logs, new ActionRunner(options.actions()));
@@ -50,7 +51,15 @@ public final class TaskWorker implements Role {
     this.heartbeats =
         new Heartbeats(
             new Heartbeat(
-                id, WorkerRole.TASKS, options.queues(), options.slots(), 0, List.of(), false),
+                id,
+                WorkerRole.TASKS,
+                options.queues(),
+                options.slots(),
+                0,
+                List.of(),
+                false,
+                false,
+                0L),
             reporter,
             holdings);
     int batch = OfferTaker.batchFor(cluster, options.slots());
@@ -87,6 +96,7 @@ public final class TaskWorker implements Role {
         .map(taker -> Threads.start("closing", taker::close))
         .toList()
         .forEach(CompletableFuture::join);
+    heartbeats.announceDrain();
     holdings.drain(options.drain());
     grants.close();
     heartbeats.close();

@@ -72,7 +72,7 @@ public record ActionResult(
     return outcome != AttemptOutcome.SUCCESS && outcome != AttemptOutcome.SKIPPED;
   }
 
-  public AttemptResult report(AttemptId attempt, WorkerId worker, Instant end) {
+  public AttemptResult report(AttemptId attempt, WorkerId worker, Instant end, Duration took) {
     return new AttemptResult(
         attempt,
         worker,
@@ -85,6 +85,7 @@ public record ActionResult(
         retry.isFutile(),
         retry.exitStatus(),
         retry.after().toMillis(),
-        retry.progress());
+        retry.progress(),
+        took.toMillis());
   }
 }

@@ -55,11 +55,14 @@ public final class Execution {
     return lease != null && System.nanoTime() - renewedAt > lease.toNanos();
   }
 
-  /** What is left of it, and at least 1. With no lease, a month. */
+  /**
+   * What is left of it but for the second that a supervisor adds, and at least 1. With no lease, a
+   * month.
+   */
   long secondsOfLease() {
     return lease == null
         ? Duration.ofDays(30).toSeconds()
-        : Math.max(1, lease.minusNanos(System.nanoTime() - renewedAt).toSeconds());
+        : Math.max(1, lease.minusNanos(System.nanoTime() - renewedAt).toSeconds() - 1);
   }
 
   void awaitStopOr(CompletableFuture<?> other, Duration patience) {

@@ -11,10 +11,10 @@ import dev.belfry.templates.web.Escapes;
 import dev.belfry.templates.web.Url;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class MailToken {
   private final WebClient web;
   private final WebClient.Request request;
   private String token = "";
-  private Instant renewAt = Instant.MIN;
+  private long renewAt = System.nanoTime();
 
   MailToken(ClientConfig config, WebClient web) {
     this.web = web;
@@ -59,7 +59,7 @@ final class MailToken {
   }
 
   synchronized String current() {
-    if (Instant.now().isAfter(renewAt)) {
+    if (System.nanoTime() - renewAt >= 0) {
       Map<String, @Nullable Object> answer = fetch();
       if (!(answer.get("access_token") instanceof String fresh)) {
         throw new BelfryException(
@@ -68,15 +68,17 @@ final class MailToken {
       }
       token = fresh;
       renewAt =
-          Instant.now()
-              .plusSeconds(NumberUtils.toLong(String.valueOf(answer.get("expires_in"))) / 2);
+          System.nanoTime()
+              + TimeUnit.SECONDS.toNanos(
+                      NumberUtils.toLong(String.valueOf(answer.get("expires_in"))))
+                  / 2;
     }
     return token;
   }
 
   /** The server did not take it. */
   synchronized void forget() {
-    renewAt = Instant.MIN;
+    renewAt = System.nanoTime();
   }
 
   private Map<String, @Nullable Object> fetch() {

@@ -2,16 +2,24 @@ package dev.belfry.worker;
 
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Obstacle;
+import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.utils.Time;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,10 +29,15 @@ import org.slf4j.LoggerFactory;
  */
 public final class Reporter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+  private static final Duration RETRY = Duration.ofSeconds(2);
 
   private final Cluster cluster;
   private final Producer<String, byte[]> producer;
   private final int partitions;
+  private final Executor retries = Executors.newSingleThreadExecutor(Threads.named("reports"));
+  private final Obstacle refusal = new Obstacle();
+  private final ClockSkew skew = new ClockSkew();
+  private volatile boolean closed;
 
   /**
    * Waits until the reports, and the other topic that this worker writes, exist.
@@ -43,18 +56,46 @@ public final class Reporter implements AutoCloseable {
     return partitions;
   }
 
-  /** The future completes once Kafka has it. */
+  /**
+   * Completes once Kafka has it. What Kafka refuses, as for a missing ACL, is offered again. It
+   * fails only if it is too large, or the worker stops.
+   */
   public CompletableFuture<Void> send(String dagId, SpecificRecord body) {
-    return send(Topic.partitionOf(dagId, partitions), dagId, body);
+    var written = new CompletableFuture<Void>();
+    offer(dagId, body, written);
+    return written;
   }
 
-  public CompletableFuture<Void> send(int partition, String key, SpecificRecord body) {
+  private void offer(String dagId, SpecificRecord body, CompletableFuture<Void> written) {
+    var unused =
+        sendOnce(Topic.partitionOf(dagId, partitions), dagId, body)
+            .whenComplete(
+                (done, failure) -> {
+                  if (failure == null) {
+                    written.complete(null);
+                  } else if (closed || isTooLarge(failure)) {
+                    written.completeExceptionally(failure);
+                  } else {
+                    CompletableFuture.delayedExecutor(
+                            RETRY.toMillis(), TimeUnit.MILLISECONDS, retries)
+                        .execute(() -> offer(dagId, body, written));
+                  }
+                });
+  }
+
+  private static boolean isTooLarge(Throwable failure) {
+    return ExceptionUtils.indexOfType(failure, RecordTooLargeException.class) >= 0;
+  }
+
+  /** For a heartbeat, which the next one replaces. */
+  public CompletableFuture<Void> sendOnce(int partition, String key, SpecificRecord body) {
     return write(
         new ProducerRecord<>(
             cluster.name(Topic.REPORTS), partition, key, cluster.encode(Wrappers.report(body))));
   }
 
   public CompletableFuture<Void> write(ProducerRecord<String, byte[]> record) {
+    long sentAt = Time.SYSTEM.milliseconds();
     var written = new CompletableFuture<Void>();
     try {
       var unused =
@@ -62,6 +103,10 @@ public final class Reporter implements AutoCloseable {
               record,
               (metadata, failure) -> {
                 if (failure == null) {
+                  if (record.topic().equals(cluster.name(Topic.REPORTS))) {
+                    refusal.close();
+                    skew.note(sentAt, metadata.timestamp(), Time.SYSTEM.milliseconds());
+                  }
                   written.complete(null);
                 } else {
                   written.completeExceptionally(failure);
@@ -72,10 +117,21 @@ public final class Reporter implements AutoCloseable {
     }
     return written.whenComplete(
         (done, failure) -> {
-          if (failure != null) {
+          if (failure != null
+              && !closed
+              && !isTooLarge(failure)
+              && record.topic().equals(cluster.name(Topic.REPORTS))) {
+            refusal.raise(
+                "Kafka refuses this worker's reports: " + BelfryException.describe(failure));
+          } else if (failure != null) {
             LOG.warn("Cannot write to {}: {}", record.topic(), BelfryException.describe(failure));
           }
         });
+  }
+
+  /** How far this worker's clock is ahead of Kafka's. Zero unless that is enough to warn of. */
+  public long skewMillis() {
+    return skew.millis();
   }
 
   /** For a report whose loss the scheduler makes up for by itself. */
@@ -85,6 +141,8 @@ public final class Reporter implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     producer.close(Duration.ofSeconds(10));
+    refusal.close();
   }
 }

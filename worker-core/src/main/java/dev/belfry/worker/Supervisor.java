@@ -41,6 +41,8 @@ final class Supervisor implements AutoCloseable {
 
   private static final ExecutorService READERS =
       Executors.newCachedThreadPool(Threads.named("output"));
+  private static final String LAPSED =
+      "stopped, because its worker was frozen or cut off for longer than its lease";
   private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
 
@@ -112,17 +114,24 @@ final class Supervisor implements AutoCloseable {
           ;
           wait = Durations.shorter(wait.multipliedBy(2), LONGEST_WAIT)) {
         if (execution.hasLapsed()) {
-          execution.stop(
-              AttemptOutcome.LOST, "stopped, because its worker could not vouch for it in time");
+          execution.stop(AttemptOutcome.LOST, LAPSED);
         }
         tell(Stream.of(execution.secondsOfLease()));
         String answer = answers.readLine();
         if (answer == null) {
           throw new IOException("its supervisor was killed");
         }
+        if (answer.equals("stopped")) {
+          execution.stop(AttemptOutcome.LOST, LAPSED);
+          Threads.awaitEnd(closed, LAST_OUTPUT);
+          return OptionalInt.empty();
+        }
         if (!answer.equals("running")) {
-          reusable = Threads.awaitEnd(closed, LAST_OUTPUT) && !execution.hasLapsed();
-          return OptionalInt.of(Integer.parseInt(answer));
+          reusable =
+              Threads.awaitEnd(closed, LAST_OUTPUT)
+                  && !answer.endsWith(".")
+                  && !execution.hasLapsed();
+          return OptionalInt.of(Integer.parseInt(answer.replace(".", "")));
         }
         if (execution.stopReason().isPresent()) {
           close();

@@ -27,7 +27,14 @@ public record Work(
     AttemptId id = grant.getAttempt();
     // Each attempt has its own key, or a server would answer a rerun from its memory.
     String name =
-        id.getDagId() + "/" + id.getRunId() + "/" + id.getTaskId() + "/" + id.getAttempt();
+        id.getDagId()
+            + "/"
+            + id.getRunId()
+            + "/"
+            + id.getTaskId()
+            + "/"
+            + id.getAttempt()
+            + (grant.getKeySalt() == 0 ? "" : "/" + grant.getKeySalt());
     return new Work(
         grant.getAction(),
         () -> valuesOf(id, grant.getContext()),

@@ -5,7 +5,8 @@
 # The worker sends words that end in NUL: the script's folder, a token, the pause between TERM and KILL in
 # tenths of a second, its variables, an empty word, its command, and another empty word. A command that
 # begins with - is run by this very bash. Then the worker asks again and again, each time with the seconds
-# left of the lease, and the answer is "running" or the exit status.
+# left of the lease, and the answer is "running" or the exit status. Its last answer before it gives up is
+# "stopped", or the status of a script that had ended by itself and a full stop.
 #
 # The names begin with _ so as not to change a variable that the scripts inherit.
 _fifo=$1
@@ -38,10 +39,17 @@ _stop() {
   kill -KILL -- "-$_job" $($1)
 }
 
+# A jump of the clock can end the wait early, in the middle of a word. So silence counts only after a second look.
+_asked() {
+  if _next -t "$_lease" _word; then _lease=$_word; else _next -t 1 _word; fi
+}
+
 _abandon() {
+  _verdict=
+  kill -0 "$_job" && _verdict=stopped
   _stop _strays
   wait "$_job"
-  echo $?
+  echo "${_verdict:-$?.}"
   exit
 }
 
@@ -65,7 +73,7 @@ _serve() {
     _job=$!
     _variables=()
 
-    while _next -t "$_lease" _lease || _abandon; kill -0 "$_job"; do echo running; done
+    while _asked || _abandon; kill -0 "$_job"; do echo running; done
     wait "$_job"
     _status=$?
 

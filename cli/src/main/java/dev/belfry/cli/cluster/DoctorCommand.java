@@ -4,6 +4,7 @@ import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
+import dev.belfry.cli.ZoneData;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
@@ -71,6 +72,7 @@ public final class DoctorCommand implements Subcommand {
         check.accept("scheduler", installation::scheduler);
       }
       check.accept("registry", installation::registry);
+      check.accept("time zones", () -> Finding.ok("the rules are those of " + ZoneData.version()));
     }
     return findings.stream().noneMatch(finding -> finding.grade() == Finding.Grade.FAILED);
   }

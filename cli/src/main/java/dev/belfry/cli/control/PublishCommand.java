@@ -7,19 +7,20 @@ import dev.belfry.cli.Terminal;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
-import dev.belfry.commands.Verdict;
+import dev.belfry.model.Dag;
 import dev.belfry.model.document.DagFiles;
-import dev.belfry.model.document.DagReader;
+import dev.belfry.model.text.Scalars;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.TopicReader;
-import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.history.PublishedDag;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,15 +34,32 @@ public final class PublishCommand implements Subcommand {
   List<Path> paths = List.of();
 
   @Option(
+      names = "--source",
+      paramLabel = "NAME",
+      description =
+          "Who owns these DAGs, such as a team or a repository. Other sources cannot change them.")
+  @Nullable String source;
+
+  @Option(names = "--take-over", description = "Take these DAGs from whichever source has them.")
+  boolean takeOver;
+
+  @Option(
       names = "--prune",
       description =
-          "Delete the DAGs that are not among them. Refused if any is invalid or unreadable.")
+          "Delete the source's DAGs that are not among them. Refused if any is invalid or unreadable.")
   boolean prune;
 
   @Mixin Sending sending = new Sending();
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
+    if (source == null && (prune || takeOver)) {
+      throw new WrongUsage(
+          prune
+              ? "--prune needs --source NAME, and deletes only that source's DAGs"
+              : "--take-over needs --source NAME");
+    }
+    Optional.ofNullable(source).ifPresent(Scalars::kafkaName);
     DagFiles.Scan scan = Documents.scan(paths, terminal, settings);
     Map<String, String> texts = Documents.textsOf(scan.entries());
     boolean allValid = texts.size() == scan.entries().size();
@@ -58,8 +76,11 @@ public final class PublishCommand implements Subcommand {
     if (texts.isEmpty()) {
       return false;
     }
+    Cluster cluster = settings.runningCluster();
+    Documents.missingDags(scan.entries(), () -> PublishedDag.read(cluster, null).keySet())
+        .forEach(terminal::note);
     List<CommandResult> results =
-        sending.dryRun ? preview(texts, settings) : publish(texts, settings);
+        sending.dryRun ? preview(scan.entries(), cluster) : publish(texts, settings);
     results.forEach(result -> sending.show(result, terminal));
     boolean allAccepted = results.stream().allMatch(Sending::accepted);
     if (prune && !allAccepted) {
@@ -67,9 +88,16 @@ public final class PublishCommand implements Subcommand {
     }
     if (prune) {
       List<Command> deletions =
-          TopicReader.statuses(settings.runningCluster(), null).stream()
-              .filter(status -> status.getDag() != null && !texts.containsKey(status.getOwner()))
-              .map(status -> CommandClient.command(CommandKind.DELETE, status.getOwner()))
+          PublishedDag.read(cluster, null).values().stream()
+              .filter(
+                  dag ->
+                      Objects.equals(source, dag.inForce().getSource())
+                          && !texts.containsKey(dag.id()))
+              .map(
+                  dag ->
+                      Command.newBuilder(CommandClient.command(CommandKind.DELETE, dag.id()))
+                          .setSource(source)
+                          .build())
               .toList();
       allAccepted =
           sending.send(deletions, terminal, settings).stream().allMatch(Sending::accepted);
@@ -77,41 +105,22 @@ public final class PublishCommand implements Subcommand {
     return allValid && allAccepted;
   }
 
-  private static List<CommandResult> publish(Map<String, String> texts, Settings settings) {
+  private List<CommandResult> publish(Map<String, String> texts, Settings settings) {
     try (CommandClient client = settings.commandClient()) {
-      return client.publish(texts);
+      return client.publish(texts, source, takeOver);
     }
   }
 
-  private static List<CommandResult> preview(Map<String, String> texts, Settings settings) {
-    Map<String, Latest.PublishedDag> published = Latest.dags(settings.runningCluster(), null);
-    DagReader.Surroundings surroundings = settings.surroundings();
+  private List<CommandResult> preview(List<DagFiles.Entry> entries, Cluster cluster) {
+    Map<String, PublishedDag> published = PublishedDag.read(cluster, null);
+    var preview = new Preview(cluster, source, takeOver);
     List<CommandResult> results = new ArrayList<>();
-    texts.forEach(
-        (dagId, text) -> {
-          Latest.PublishedDag present = published.get(dagId);
-          boolean same =
-              present != null
-                  && Objects.equals(
-                      DagReader.readOne(present.document(), surroundings).dag(),
-                      DagReader.readOne(text, surroundings).dag());
-          String message =
-              dagId
-                  + (same
-                      ? " is unchanged"
-                      : present == null
-                          ? " would be new"
-                          : " would change from version " + present.publication().getDagVersion());
-          results.add(
-              new CommandResult(
-                  "",
-                  dagId,
-                  Instant.now(),
-                  same ? Verdict.UNCHANGED : Verdict.APPLIED,
-                  message,
-                  List.of(),
-                  null));
-        });
+    for (DagFiles.Entry entry : entries) {
+      Dag dag = entry.document().dag();
+      if (dag != null) {
+        results.add(preview.of(dag, entry.document().text(), published.get(dag.id())));
+      }
+    }
     return results;
   }
 }

@@ -69,14 +69,27 @@ public abstract class RunCommands implements Subcommand {
     @Option(names = "--to", paramLabel = "T", description = "…to here, included.")
     @Nullable String to;
 
+    @Option(
+        names = "--latest",
+        description =
+            "Move to the DAG's current version, and reset nothing that succeeded. With no RUN or range, all unfinished runs.")
+    boolean latest;
+
     @Override
     Command command() {
-      if ((run == null) == (from == null) || (from == null) != (to == null)) {
-        throw new WrongUsage("give either a RUN, or --from and --to");
+      if ((run != null && from != null)
+          || (from == null) != (to == null)
+          || (run == null && from == null && !latest)) {
+        throw new WrongUsage("give either a RUN, or --from and --to, or --latest");
+      }
+      if (latest && !tasks.isEmpty()) {
+        throw new WrongUsage(
+            "give either --task or --latest; clearing a task moves its run to the current version too");
       }
       Command command = about(CommandKind.CLEAR, run, tasks);
       command.setFrom(from);
       command.setTo(to);
+      command.setLatest(latest);
       return command;
     }
   }

@@ -22,7 +22,10 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
 import org.apache.kafka.common.errors.NotControllerException;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Kafka's own controller and broker, on loopback, with SASL and fsync. They are two servers, so
@@ -34,6 +37,8 @@ public final class EmbeddedKafka implements AutoCloseable {
   public static final String USER = "belfry";
   public static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedKafka.class);
+  private static final long LEAST_FREE_BYTES = 20 << 20;
   private static final int CONTROLLER = 0;
   private static final int BROKER = 1;
   private static final int MAX_TRIES = 600;
@@ -68,6 +73,15 @@ public final class EmbeddedKafka implements AutoCloseable {
 
   public EmbeddedKafka(Options options) {
     this.options = options;
+    Exit.Procedure explained =
+        (status, message) -> {
+          LOG.error(
+              "Kafka has stopped, because {}. Nothing that it had confirmed is lost",
+              causeOfHalt());
+          Runtime.getRuntime().halt(status);
+        };
+    Exit.setHaltProcedure(explained);
+    Exit.setExitProcedure(explained);
     Path brokerFolder = options.folder().resolve("broker");
     boolean wasKilled =
         Files.exists(brokerFolder.resolve("meta.properties"))
@@ -96,6 +110,18 @@ public final class EmbeddedKafka implements AutoCloseable {
       close();
       throw new BelfryException("Kafka cannot start: " + BelfryException.describe(e), e);
     }
+  }
+
+  /**
+   * Kafka ends the process when it cannot write, and says why only in its log, which is on the same
+   * disk.
+   */
+  private String causeOfHalt() {
+    return options.folder().toFile().getUsableSpace() < LEAST_FREE_BYTES
+        ? "the disk of " + options.folder() + " is full; free some space, and start again"
+        : "it cannot use "
+            + options.folder()
+            + "; check that disk and its free space, and see kafka.log beside the folder";
   }
 
   private void start(int node, Path folder, Map<String, String> own) throws Exception {

@@ -1,20 +1,22 @@
 package dev.belfry.cli.lookup;
 
+import dev.belfry.cli.Documents;
 import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
-import dev.belfry.events.DagChanged;
 import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.ScheduleSpec;
-import dev.belfry.model.document.DagReader;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.model.timetable.TimetableFault;
+import dev.belfry.protocol.InForce;
 import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.history.PublishedDag;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,39 +28,46 @@ import picocli.CommandLine.Mixin;
 public final class DagsCommand implements Subcommand {
   @Mixin Format format = new Format();
 
-  private record Row(DagChanged publication, boolean paused, @Nullable Instant next) {}
+  private record Row(Dag dag, InForce inForce, @Nullable Instant next) {}
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
     Plugins plugins = settings.plugins();
-    List<Row> rows =
-        Latest.dags(settings.runningCluster(), null).values().stream()
-            .map(dag -> new Row(dag.publication(), dag.paused(), nextSlot(dag.document(), plugins)))
-            .toList();
+    List<Row> rows = new ArrayList<>();
+    List<String> unreadable = new ArrayList<>();
+    for (PublishedDag published : PublishedDag.read(settings.runningCluster(), null).values()) {
+      try {
+        Dag dag = Documents.dagOf(published);
+        rows.add(new Row(dag, published.inForce(), nextSlot(dag, plugins)));
+      } catch (BelfryException e) {
+        unreadable.add("belfry: " + e.getMessage());
+      }
+    }
     format.print(
         terminal,
         rows,
         DagsCommand::asJson,
-        List.of("DAG", "VERSION", "STATE", "NEXT SLOT", "OWNER", "TAGS"),
+        List.of("DAG", "VERSION", "STATE", "NEXT SLOT", "OWNER", "TAGS", "SOURCE"),
         row ->
             List.of(
-                row.publication().getDagId(),
-                String.valueOf(row.publication().getDagVersion()),
-                row.paused() ? "paused" : "active",
+                row.dag().id(),
+                String.valueOf(row.inForce().getDagVersion()),
+                row.inForce().getPaused() ? "paused" : "active",
                 Objects.toString(row.next(), ""),
-                Objects.toString(row.publication().getOwner(), ""),
-                String.join(", ", row.publication().getTags())),
-        "No DAG is published.");
-    return true;
+                Objects.toString(row.dag().about().owner(), ""),
+                String.join(", ", row.dag().about().tags()),
+                Objects.toString(row.inForce().getSource(), "")),
+        unreadable.isEmpty() ? "No DAG is published." : "No DAG can be shown.");
+    unreadable.forEach(terminal::note);
+    return unreadable.isEmpty();
   }
 
   /** Null also where this machine lacks the DAG's timetable plugin. */
-  private static @Nullable Instant nextSlot(String document, Plugins plugins) {
+  private static @Nullable Instant nextSlot(Dag dag, Plugins plugins) {
     Instant now = Instant.now();
-    Dag dag = DagReader.readPublished(document).dag();
-    ScheduleSpec timetable = dag == null ? null : dag.scheduling().timetable();
+    ScheduleSpec timetable = dag.scheduling().timetable();
     try {
-      return dag == null || timetable == null
+      return timetable == null
           ? null
           : PlannedSlot.datesAfter(
                   new Schedule(timetable, dag.scheduling().zone(), plugins), dag.scheduling(), now)
@@ -70,9 +79,10 @@ public final class DagsCommand implements Subcommand {
   }
 
   private static Map<String, @Nullable Object> asJson(Row row) {
-    Map<String, @Nullable Object> json = AvroJson.fields(row.publication());
-    json.keySet().retainAll(List.of("dag_id", "dag_version", "owner", "tags", "timezone"));
-    json.put("paused", row.paused());
+    Map<String, @Nullable Object> json = AvroJson.fields("dag_id", row.dag().id(), row.inForce());
+    json.put("owner", row.dag().about().owner());
+    json.put("tags", row.dag().about().tags());
+    json.put("timezone", row.dag().scheduling().zone().getId());
     json.put("next_slot", Objects.toString(row.next(), null));
     return json;
   }

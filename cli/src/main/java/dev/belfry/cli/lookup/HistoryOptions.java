@@ -9,7 +9,7 @@ import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.history.EventHistory;
 import dev.belfry.schemas.history.EventQuery;
-import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.history.PublishedDag;
 import dev.belfry.text.InvalidValue;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -92,7 +92,7 @@ final class HistoryOptions {
         history.read(selected, advance);
         advance.run();
       }
-      if (dag != null && !found.get() && Latest.dags(cluster, dag).isEmpty()) {
+      if (dag != null && !found.get() && PublishedDag.read(cluster, dag).isEmpty()) {
         terminal.note("No DAG " + dag + " is published.");
       }
       if (follow) {

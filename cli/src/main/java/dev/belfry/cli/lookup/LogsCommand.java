@@ -2,12 +2,12 @@ package dev.belfry.cli.lookup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.cli.Documents;
 import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.events.DagRunStateChanged;
-import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.LogChunk;
@@ -19,6 +19,7 @@ import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicReader;
 import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.history.PublishedDag;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -101,7 +102,7 @@ public final class LogsCommand implements Subcommand {
               .orElseThrow(
                   () ->
                       new BelfryException(
-                          created.isEmpty() && Latest.dags(cluster, dag).isEmpty()
+                          created.isEmpty() && PublishedDag.read(cluster, dag).isEmpty()
                               ? "there is no DAG " + dag
                               : dag
                                   + " has no run"
@@ -136,10 +137,8 @@ public final class LogsCommand implements Subcommand {
     if (only == null) {
       return;
     }
-    Latest.dags(cluster, dag).values().stream()
-        .map(published -> DagReader.readPublished(published.document()).dag())
-        .filter(Objects::nonNull)
-        .forEach(found -> found.requireTask(only));
+    PublishedDag.find(cluster, dag)
+        .ifPresent(published -> Documents.dagOf(published).requireTask(only));
   }
 
   private void read(

@@ -13,6 +13,7 @@ import dev.belfry.model.text.Durations;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.history.PublishedDag;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -57,7 +58,9 @@ public final class RunsCommand implements Subcommand {
             dag,
             run -> states.isEmpty() || states.contains(run.getState()),
             limit);
-    if (runs.isEmpty() && dag != null && Latest.dags(settings.runningCluster(), dag).isEmpty()) {
+    if (runs.isEmpty()
+        && dag != null
+        && PublishedDag.read(settings.runningCluster(), dag).isEmpty()) {
       throw new BelfryException("there is no DAG " + dag);
     }
     format.print(

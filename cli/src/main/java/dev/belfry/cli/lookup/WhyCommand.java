@@ -17,6 +17,7 @@ import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.TopicReader;
 import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.history.PublishedDag;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,7 +47,7 @@ public final class WhyCommand implements Subcommand {
   public boolean run(Terminal terminal, Settings settings) {
     Cluster cluster = settings.runningCluster();
     List<Status> statuses = TopicReader.statuses(cluster, dag);
-    Latest.PublishedDag published = Latest.dags(cluster, dag).get(dag);
+    PublishedDag published = PublishedDag.find(cluster, dag).orElse(null);
     if (statuses.isEmpty() && published == null) {
       throw new BelfryException("there is no DAG " + dag);
     }
@@ -65,7 +66,7 @@ public final class WhyCommand implements Subcommand {
             .sorted(comparing(RunStatus::getLogicalDate))
             .toList();
     if (published != null) {
-      warnIfOutdated(published.document(), terminal);
+      published.document(cluster).ifPresent(document -> warnIfOutdated(document, terminal));
     }
     show(null, ofDag, 0, terminal);
     runs.forEach(

@@ -21,6 +21,7 @@ import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -132,7 +133,7 @@ final class LocalOptions {
     }
     AttemptResult result =
         ActionResult.of(AttemptOutcome.SUCCESS, null)
-            .report(grant.getAttempt(), grant.getWorker(), Instant.now());
+            .report(grant.getAttempt(), grant.getWorker(), Instant.now(), Duration.ZERO);
     result.setOutputs(outputs);
     return result;
   }

@@ -66,6 +66,7 @@ final class LocalWorker implements LocalRun.Worker {
             Execution.USUAL_PAUSE,
             log);
     running.put(attempt, execution);
+    long start = System.nanoTime();
     threads.execute(
         () -> {
           ActionResult result = ActionResult.of(AttemptOutcome.FAILED, "the attempt broke off");
@@ -74,7 +75,13 @@ final class LocalWorker implements LocalRun.Worker {
             log.end();
           } finally {
             running.remove(attempt);
-            report.accept(withHint(result).report(attempt, grant.getWorker(), Instant.now()));
+            report.accept(
+                withHint(result)
+                    .report(
+                        attempt,
+                        grant.getWorker(),
+                        Instant.now(),
+                        Duration.ofNanos(System.nanoTime() - start)));
           }
         });
   }

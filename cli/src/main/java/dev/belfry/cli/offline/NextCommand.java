@@ -10,7 +10,6 @@ import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
-import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Scalars;
@@ -18,7 +17,8 @@ import dev.belfry.model.text.Times;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.history.Latest;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.history.PublishedDag;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,7 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -74,40 +74,35 @@ public final class NextCommand implements Subcommand {
     if (calendar && format.json) {
       throw new WrongUsage("--calendar has no JSON form");
     }
-    List<DagDocument> documents =
-        sources.stream()
-            .flatMap(source -> documentsOf(source, terminal, settings).stream())
-            .toList();
+    List<Optional<Dag>> dags =
+        sources.stream().flatMap(source -> dagsOf(source, terminal, settings).stream()).toList();
     Plugins plugins = settings.plugins();
-    documents.stream()
-        .map(DagDocument::dag)
-        .filter(Objects::nonNull)
-        .forEach(dag -> show(dag, plugins, terminal));
-    return documents.stream().allMatch(document -> document.dag() != null);
+    dags.stream().flatMap(Optional::stream).forEach(dag -> show(dag, plugins, terminal));
+    return dags.stream().allMatch(Optional::isPresent);
   }
 
-  private static List<DagDocument> documentsOf(
-      String source, Terminal terminal, Settings settings) {
+  /** An invalid document gives an empty one. */
+  private static List<Optional<Dag>> dagsOf(String source, Terminal terminal, Settings settings) {
     if (Files.exists(Path.of(source))
         || !Scalars.isId(source)
         || source.matches("(?i).*\\.(ya?ml|json)")
         || !settings.namesCluster()) {
       return Documents.read(List.of(Path.of(source)), terminal, settings).stream()
-          .map(DagFiles.Entry::document)
+          .map(entry -> Optional.ofNullable(entry.document().dag()))
           .toList();
     }
-    Latest.PublishedDag published = Latest.dags(settings.runningCluster(), source).get(source);
-    if (published == null) {
-      throw new BelfryException("there is no file and no published DAG named " + source);
-    }
-    DagDocument document = DagReader.readPublished(published.document());
-    Documents.report(new DagFiles.Entry(Path.of(source), document), terminal);
-    boolean hasSlots = document.dag() != null && document.dag().scheduling().timetable() != null;
-    if (!document.errors().isEmpty() && !hasSlots) {
-      throw new BelfryException(
-          source + " must be changed and published again before its slots can be listed");
-    }
-    return List.of(document);
+    Cluster cluster = settings.runningCluster();
+    PublishedDag published =
+        PublishedDag.find(cluster, source)
+            .orElseThrow(
+                () -> new BelfryException("there is no file and no published DAG named " + source));
+    published
+        .document(cluster)
+        .ifPresent(
+            text ->
+                Documents.report(
+                    new DagFiles.Entry(Path.of(source), DagReader.readPublished(text)), terminal));
+    return List.of(Optional.of(Documents.dagOf(published)));
   }
 
   private void show(Dag dag, Plugins plugins, Terminal terminal) {

@@ -32,6 +32,9 @@ public final class SimulateCommand implements Subcommand {
   @Option(names = "--all", description = "Also show each task's progress in the timeline.")
   boolean all;
 
+  @Option(names = "--strict", description = "Also fail on a warning.")
+  boolean strict;
+
   @Mixin Format format = new Format();
 
   @Override
@@ -40,7 +43,7 @@ public final class SimulateCommand implements Subcommand {
     ScenarioReader.Result read = ScenarioReader.read(file, plugins);
     read.messages().forEach(terminal::note);
     Scenario scenario = read.scenario();
-    if (scenario == null) {
+    if (scenario == null || (strict && !read.messages().isEmpty())) {
       return false;
     }
     List<Expectation.Check> checks =

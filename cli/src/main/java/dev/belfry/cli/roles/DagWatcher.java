@@ -5,14 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belfry.cli.Documents;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Terminal;
+import dev.belfry.commands.Verdict;
 import dev.belfry.model.Limits;
 import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.Ownership;
 import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
+import dev.belfry.schemas.history.PublishedDag;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,6 +103,8 @@ final class DagWatcher implements Role {
                           + dag
                           + "` removes it"));
     }
+    messages.addAll(
+        Documents.missingDags(entries, () -> PublishedDag.read(settings.cluster(), null).keySet()));
     tellOnce(messages);
     firstDag = texts.keySet().stream().findFirst().orElse(null);
     Map<String, String> rejected = brokenTexts(entries);
@@ -108,10 +113,12 @@ final class DagWatcher implements Role {
     changed.entrySet().removeAll(published.entrySet());
     if (!changed.isEmpty()) {
       try (CommandClient client = settings.commandClient()) {
-        client.publish(changed).stream()
+        client.publish(changed, Ownership.FOLDER, false).stream()
             .filter(
                 result ->
-                    rejected.containsKey(result.getDagId()) || broken.contains(result.getDagId()))
+                    result.getVerdict() == Verdict.REFUSED
+                        || rejected.containsKey(result.getDagId())
+                        || broken.contains(result.getDagId()))
             .forEach(result -> terminal.note(result.getMessage()));
       }
       published.putAll(changed);

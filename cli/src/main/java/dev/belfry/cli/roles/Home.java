@@ -13,7 +13,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A folder that one process has to itself, and the name that goes with it. A restarted process gets
@@ -22,6 +24,8 @@ import java.util.stream.IntStream;
  */
 public final class Home implements AutoCloseable {
   private static final int MOST_PROCESSES = 10_000;
+
+  private static final String IN_USE = "in-use";
 
   private final Path folder;
   private final FileChannel lock;
@@ -50,13 +54,31 @@ public final class Home implements AutoCloseable {
         .resolve(UUID.nameUUIDFromBytes(installation.getBytes(UTF_8)).toString().substring(0, 8));
   }
 
-  /** The first free one of {@code role-1}, {@code role-2} and so on. */
+  /**
+   * The first free one of {@code role-1}, {@code role-2} and so on. One whose process was killed
+   * comes first, since the scheduler may still be waiting to hear from that name.
+   */
   public static Home claim(Path parent, String role) {
-    return IntStream.rangeClosed(1, MOST_PROCESSES)
-        .mapToObj(number -> tryClaim(parent.resolve(role + "-" + number)))
-        .flatMap(Optional::stream)
-        .findFirst()
-        .orElseThrow(() -> new BelfryException("cannot lock a folder in " + parent));
+    Supplier<Stream<Path>> folders =
+        () ->
+            IntStream.rangeClosed(1, MOST_PROCESSES)
+                .mapToObj(number -> parent.resolve(role + "-" + number));
+    Home home =
+        Stream.concat(
+                folders
+                    .get()
+                    .takeWhile(Files::exists)
+                    .filter(folder -> Files.exists(folder.resolve(IN_USE)))
+                    .toList()
+                    .stream(),
+                folders.get())
+            .map(Home::tryClaim)
+            .flatMap(Optional::stream)
+            .findFirst()
+            .orElseThrow(() -> new BelfryException("cannot lock a folder in " + parent));
+    Path mark = home.folder.resolve(IN_USE);
+    PrivateFiles.access(mark, () -> Files.write(mark, new byte[0]));
+    return home;
   }
 
   /** Empty if another process has it. */
@@ -116,6 +138,7 @@ public final class Home implements AutoCloseable {
 
   @Override
   public void close() {
+    org.apache.commons.io.FileUtils.deleteQuietly(folder.resolve(IN_USE).toFile());
     org.apache.commons.io.IOUtils.closeQuietly(lock);
   }
 }

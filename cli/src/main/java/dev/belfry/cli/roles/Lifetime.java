@@ -3,6 +3,7 @@ package dev.belfry.cli.roles;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Terminal;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Obstacle;
 import dev.belfry.schemas.Role;
 import dev.belfry.schemas.Threads;
 import java.time.Duration;
@@ -81,20 +82,20 @@ final class Lifetime {
    * while they drain.
    */
   void monitor(String role, Settings settings) {
-    settings
-        .monitor()
-        .ifPresent(
-            address ->
-                add(
-                    new Monitor(
-                        address,
-                        role,
-                        () ->
-                            started
-                                && !over.isDone()
-                                && parts.stream()
-                                    .allMatch(
-                                        part -> !(part instanceof Role own) || own.isReady()))));
+    settings.monitor().ifPresent(address -> add(new Monitor(address, role, this::whyNotReady)));
+  }
+
+  /** Empty if it is ready. */
+  private List<String> whyNotReady() {
+    if (over.isDone()) {
+      return List.of("it is stopping, and takes no new work");
+    }
+    List<String> obstacles = Obstacle.reasons();
+    boolean isReady =
+        started && parts.stream().allMatch(part -> !(part instanceof Role own) || own.isReady());
+    return isReady || !obstacles.isEmpty()
+        ? obstacles
+        : List.of("it is starting, or taking over work from another");
   }
 
   void awaitReady(Role role) {

@@ -21,7 +21,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 
 /**
@@ -35,11 +35,11 @@ final class Monitor implements AutoCloseable {
 
   private final PrometheusMeterRegistry meters =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final BooleanSupplier isReady;
+  private final Supplier<List<String>> whyNotReady;
   private final HttpServer server;
 
-  Monitor(InetSocketAddress address, String role, BooleanSupplier isReady) {
-    this.isReady = isReady;
+  Monitor(InetSocketAddress address, String role, Supplier<List<String>> whyNotReady) {
+    this.whyNotReady = whyNotReady;
     meters
         .config()
         .commonTags("role", role)
@@ -58,7 +58,7 @@ final class Monitor implements AutoCloseable {
             });
     List.of(new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
         .forEach(binder -> binder.bindTo(meters));
-    Gauge.builder("belfry.ready", () -> isReady.getAsBoolean() ? 1 : 0).register(meters);
+    Gauge.builder("belfry.ready", () -> whyNotReady.get().isEmpty() ? 1 : 0).register(meters);
     Metrics.addRegistry(meters);
     try {
       server = HttpServer.create(address, 0);
@@ -83,8 +83,7 @@ final class Monitor implements AutoCloseable {
       Map.Entry<Integer, String> answer =
           switch (exchange.getRequestURI().getPath()) {
             case "/healthz" -> Map.entry(200, "alive\n");
-            case "/readyz" ->
-                isReady.getAsBoolean() ? Map.entry(200, "ready\n") : Map.entry(503, "not ready\n");
+            case "/readyz" -> readiness();
             case "/metrics" -> Map.entry(200, meters.scrape());
             default -> Map.entry(404, "there are /healthz, /readyz and /metrics\n");
           };
@@ -93,6 +92,13 @@ final class Monitor implements AutoCloseable {
       exchange.sendResponseHeaders(answer.getKey(), body.length);
       exchange.getResponseBody().write(body);
     }
+  }
+
+  private Map.Entry<Integer, String> readiness() {
+    List<String> reasons = whyNotReady.get();
+    return reasons.isEmpty()
+        ? Map.entry(200, "ready\n")
+        : Map.entry(503, "not ready\n" + String.join("\n", reasons) + "\n");
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.belfry.console.Console;
 import dev.belfry.model.Job;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.scheduler.streams.Scheduler;
+import dev.belfry.schemas.KafkaWatch;
 import dev.belfry.schemas.Role;
 import dev.belfry.tasks.TaskWorker;
 import java.net.URI;
@@ -50,6 +51,10 @@ public abstract class RoleCommands implements Subcommand {
           Home home = lifetime.add(Home.claim(parent, role));
           lifetime.monitor(role, settings);
           Role started = lifetime.add(start(home, terminal, settings));
+          // A console that is cut off can still show what it has, and says on each page that it is.
+          if (!(started instanceof Console)) {
+            lifetime.add(new KafkaWatch(settings.cluster()));
+          }
           lifetime.awaitReady(started);
           terminal.lineAtOnce(
               "The "

@@ -25,6 +25,7 @@ public record DagQueries(Database database, Definitions definitions) {
       boolean deleted,
       @Nullable String description,
       @Nullable String owner,
+      @Nullable String source,
       List<String> tags,
       @Nullable String schedule,
       String timezone,
@@ -34,7 +35,7 @@ public record DagQueries(Database database, Definitions definitions) {
       List<String> rejectedErrors,
       List<String> outdatedErrors) {}
 
-  public record VersionInfo(int dagVersion, Instant publishedAt, String document) {}
+  public record VersionInfo(int dagVersion, @Nullable Instant publishedAt, String document) {}
 
   public record SkipInfo(
       Instant firstSkipped, Instant lastSkipped, long skippedCount, String cause) {}
@@ -48,6 +49,7 @@ public record DagQueries(Database database, Definitions definitions) {
       boolean published,
       @Nullable String description,
       @Nullable String owner,
+      @Nullable String source,
       String tags,
       @Nullable String schedule,
       String timezone,
@@ -88,18 +90,19 @@ public record DagQueries(Database database, Definitions definitions) {
         () ->
             database
                 .first(
-                    String.class,
-                    "select document from versions where dag_id = ? and dag_version = ?",
+                    Definitions.Known.class,
+                    "select stored, document from versions where dag_id = ? and dag_version = ?",
                     dagId,
                     version)
-                .orElse(""));
+                .orElse(new Definitions.Known(null, null)));
   }
 
   public Page<VersionInfo> versions(String dagId, Page.Request page) {
     return page.of(
         database.list(
             VersionInfo.class,
-            "select * from versions where dag_id = ? order by dag_version desc" + page.sql(),
+            "select dag_version, published_at, coalesce(document, '# The text of this version is no longer kept.') as document from versions where dag_id = ? order by dag_version desc"
+                + page.sql(),
             get(dagId).dagId()));
   }
 
@@ -148,6 +151,7 @@ public record DagQueries(Database database, Definitions definitions) {
         !row.published(),
         row.description(),
         row.owner(),
+        row.source(),
         strings(row.tags()),
         row.schedule(),
         row.timezone(),

@@ -40,7 +40,9 @@ public record StatusQueries(Database database, Cluster cluster) {
       int slots,
       int busy,
       Instant seenAt,
-      boolean alive) {}
+      boolean alive,
+      boolean draining,
+      long clockSkewMs) {}
 
   public record QueueInfo(String name, int taskWorkers, int slots, int callbackWorkers) {}
 
@@ -88,7 +90,9 @@ public record StatusQueries(Database database, Cluster cluster) {
                   worker.getSlots(),
                   worker.getBusy(),
                   worker.getSeenAt(),
-                  worker.getSeenAt().plus(SILENCE).isAfter(Instant.now()));
+                  worker.getSeenAt().plus(SILENCE).isAfter(Instant.now()),
+                  worker.getDraining(),
+                  worker.getSkewMs());
             })
         .toList();
   }
@@ -104,7 +108,11 @@ public record StatusQueries(Database database, Cluster cluster) {
             queue -> {
               List<WorkerInfo> alive =
                   workers.stream()
-                      .filter(worker -> worker.alive() && worker.queues().contains(queue))
+                      .filter(
+                          worker ->
+                              worker.alive()
+                                  && !worker.draining()
+                                  && worker.queues().contains(queue))
                       .toList();
               int forTasks =
                   (int) alive.stream().filter(worker -> worker.role().equals("tasks")).count();

@@ -40,7 +40,9 @@ public final class Database {
     settings.setReadOnly(true);
     this.readers = Jdbi.create(() -> settings.createConnection(url()));
     readers.registerColumnMapper(
-        ByteBuffer.class, (rows, column, context) -> ByteBuffer.wrap(rows.getBytes(column)));
+        ByteBuffer.class,
+        (rows, column, context) ->
+            rows.getObject(column) == null ? null : ByteBuffer.wrap(rows.getBytes(column)));
     readers.registerColumnMapper(
         Instant.class,
         (rows, column, context) ->
@@ -78,6 +80,11 @@ public final class Database {
   }
 
   static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
+      return bytes;
+    }
     if (value instanceof Instant time) {
       return time.toEpochMilli();
     }

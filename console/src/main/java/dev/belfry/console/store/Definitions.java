@@ -2,12 +2,15 @@ package dev.belfry.console.store;
 
 import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
+import dev.belfry.model.StoredForm;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Problem;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.model.timetable.TimetableFault;
+import dev.belfry.schemas.BelfryException;
+import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,24 +31,45 @@ public final class Definitions {
     this.plugins = plugins;
   }
 
-  /** Empty if the document cannot be read at all. */
-  public Optional<Definition> of(String dagId, int version, Supplier<String> document) {
+  /** What is known of a version: its normalized form, its text, or both. */
+  public record Known(@Nullable ByteBuffer stored, @Nullable String document) {}
+
+  synchronized void forget(String dagId, int version) {
+    Definition old = known.remove(List.of(dagId, version));
+    tasks -= old == null ? 0 : old.graph().size();
+  }
+
+  /** Empty if it cannot be read at all. */
+  public Optional<Definition> of(String dagId, int version, Supplier<Known> source) {
     List<Object> key = List.of(dagId, version);
     synchronized (this) {
       if (known.containsKey(key)) {
         return Optional.of(known.get(key));
       }
     }
-    DagDocument read = DagReader.readPublished(document.get());
-    List<String> outdated = read.errors().stream().map(Problem::inOneLine).toList();
+    Known found = source.get();
+    Optional<DagDocument> read =
+        Optional.ofNullable(found.document()).map(DagReader::readPublished);
+    List<String> outdated =
+        read.stream().flatMap(text -> text.errors().stream()).map(Problem::inOneLine).toList();
     Optional<Definition> parsed =
-        Optional.ofNullable(read.dag())
+        Optional.ofNullable(found.stored())
+            .flatMap(Definitions::readable)
+            .or(() -> read.map(DagDocument::dag))
             .map(
                 dag ->
                     new Definition(
                         dag, new TaskGraph(dag.tasks()), scheduleOf(dag.scheduling()), outdated));
     parsed.ifPresent(definition -> keep(key, definition));
     return parsed;
+  }
+
+  static Optional<Dag> readable(ByteBuffer stored) {
+    try {
+      return Optional.of(StoredForm.readDag(stored));
+    } catch (BelfryException e) {
+      return Optional.empty();
+    }
   }
 
   private synchronized void keep(List<Object> key, Definition definition) {

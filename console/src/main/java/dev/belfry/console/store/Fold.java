@@ -10,26 +10,29 @@ import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Dag;
 import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.DagStatus;
+import dev.belfry.protocol.InForce;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
+import dev.belfry.protocol.StoredVersion;
 import dev.belfry.protocol.Wait;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Wrappers;
+import dev.belfry.schemas.history.PublishedDag;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns each record into rows. Each table follows one topic, so the order between topics does not
- * matter.
+ * Turns each record into rows. The order between topics does not matter: each column follows one
+ * topic, or only ever moves to a later version.
  */
 record Fold(Writer writer, Definitions definitions, Progress progress) {
   Fold(Writer writer, Definitions definitions) {
@@ -78,57 +81,100 @@ record Fold(Writer writer, Definitions definitions, Progress progress) {
 
   private void dag(DagChanged change) throws SQLException {
     String dagId = change.getDagId();
-    writer.run(
-        "insert into dags (dag_id, paused) values (?, ?) on conflict do update set paused = excluded.paused",
-        dagId,
-        change.getPaused());
+    writer.run("insert or ignore into dags (dag_id) values (?)", dagId);
     switch (change.getChange()) {
-      case PUBLISHED ->
-          published(
-              change, requireNonNull(change.getDagVersion()), requireNonNull(change.getDocument()));
+      case PUBLISHED -> published(change, requireNonNull(change.getDagVersion()));
       case REJECTED ->
           writer.run(
               "update dags set errors = ?, rejected_at = ? where dag_id = ?",
               Json.write(change.getErrors()),
               change.getOccurredAt(),
               dagId);
-      case DELETED ->
-          writer.run("update dags set published = 0, errors = null where dag_id = ?", dagId);
+      case DELETED -> writer.run("update dags set errors = null where dag_id = ?", dagId);
       default -> {}
     }
   }
 
-  private void published(DagChanged change, int version, String document) throws SQLException {
-    Optional<Definition> definition = definitions.of(change.getDagId(), version, () -> document);
-    Optional<Dag> dag = definition.map(Definition::dag);
-    String description = dag.map(found -> found.about().description()).orElse(null);
-    String search =
-        String.join(
-                " ",
-                change.getDagId(),
-                Objects.toString(change.getOwner(), ""),
-                String.join(" ", change.getTags()),
-                Objects.toString(description, ""))
-            .toLowerCase(Locale.ROOT);
+  /** This much is known of a DAG that was deleted so long ago that it has no definition left. */
+  private void published(DagChanged change, int version) throws SQLException {
+    String dagId = change.getDagId();
     writer.run(
-        "insert or ignore into versions values (?, ?, ?, ?)",
-        change.getDagId(),
+        """
+        insert into versions values (?, ?, ?, ?, null) on conflict do update
+        set published_at = coalesce(published_at, excluded.published_at), document = coalesce(document, excluded.document)""",
+        dagId,
         version,
         change.getOccurredAt(),
-        document);
+        change.getDocument());
+    definitions.forget(dagId, version);
+    writer.run("update dags set errors = null where dag_id = ?", dagId);
     writer.run(
-        "update dags set dag_version = ?, published = 1, description = ?, owner = ?, tags = ?, schedule = ?, timezone = ?, search = ?, errors = null where dag_id = ?",
+        "update dags set dag_version = ?, owner = ?, tags = ?, timezone = ? where dag_id = ? and coalesce(dag_version, 0) < ?",
         version,
-        description,
         change.getOwner(),
         Json.write(change.getTags()),
-        definition
-            .filter(found -> found.outdated().isEmpty() || found.schedule() != null)
-            .map(found -> ScheduleWords.of(found.dag().scheduling()))
-            .orElse(null),
         change.getTimezone(),
-        search,
-        change.getDagId());
+        dagId,
+        version);
+  }
+
+  /**
+   * @param record null for a tombstone
+   */
+  void definition(String key, @Nullable DagDefinition record) throws SQLException {
+    String dagId = key.substring(0, Math.max(0, key.lastIndexOf('/')));
+    InForce inForce = record == null ? null : record.getInForce();
+    if (inForce != null) {
+      writer.run(
+          """
+          insert into dags (dag_id, dag_version, published, paused, source, search) values (?1, ?2, 1, ?3, ?4, lower(?1)) on conflict do update
+          set dag_version = max(coalesce(dag_version, 0), ?2), published = 1, paused = ?3, source = ?4""",
+          dagId,
+          inForce.getDagVersion(),
+          inForce.getPaused(),
+          inForce.getSource());
+    } else if (key.equals(PublishedDag.keyOf(dagId, 0))) {
+      writer.run("update dags set published = 0 where dag_id = ?", dagId);
+    } else if (record != null && record.getStored() != null) {
+      stored(dagId, record.getDagVersion(), record.getStored());
+    }
+  }
+
+  private void stored(String dagId, int version, StoredVersion stored) throws SQLException {
+    writer.run(
+        """
+        insert into versions values (?, ?, null, ?, ?) on conflict do update
+        set document = coalesce(document, excluded.document), stored = excluded.stored""",
+        dagId,
+        version,
+        stored.getDocument(),
+        stored.getDag());
+    definitions.forget(dagId, version);
+    Dag dag = Definitions.readable(stored.getDag()).orElse(null);
+    if (dag != null) {
+      Dag.About about = dag.about();
+      String search =
+          String.join(
+              " ",
+              dagId,
+              Objects.toString(about.owner(), ""),
+              String.join(" ", about.tags()),
+              Objects.toString(about.description(), ""));
+      writer.run("insert or ignore into dags (dag_id) values (?)", dagId);
+      writer.run(
+          """
+          update dags set dag_version = ?, description = ?, owner = ?, tags = ?, schedule = ?, timezone = ?, search = ?
+          where dag_id = ? and coalesce(dag_version, 0) <= ?""",
+          version,
+          about.description(),
+          about.owner(),
+          Json.write(about.tags()),
+          ScheduleWords.of(dag.scheduling()),
+          dag.scheduling().zone().getId(),
+          search.toLowerCase(Locale.ROOT),
+          dagId,
+          version);
+    }
   }
 
   void status(String key, @Nullable Status status, byte @Nullable [] avro) throws SQLException {

@@ -2,6 +2,7 @@ package dev.belfry.console.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.protocol.Status;
 import dev.belfry.schemas.BelfryException;
@@ -47,7 +48,8 @@ public final class Projector implements AutoCloseable {
   private static final Duration GATHER = Duration.ofMillis(250);
 
   private static final List<Topic> TOPICS =
-      Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.LOGS)).toList();
+      Stream.concat(Topic.events().stream(), Stream.of(Topic.STATUS, Topic.DEFINITIONS, Topic.LOGS))
+          .toList();
 
   record StoredOffset(String topic, int part, long next) {}
 
@@ -104,13 +106,14 @@ public final class Projector implements AutoCloseable {
     try (var writer = new Writer(database.openToWrite(cluster.outwait(this::origin)))) {
       consumer.assign(
           TOPICS.stream().flatMap(topic -> cluster.partitions(consumer, topic).stream()).toList());
+      var tables = new Tables(cluster, database, writer);
       database
           .list(StoredOffset.class, "select * from offsets")
           .forEach(
               offset ->
                   consumer.seek(new TopicPartition(offset.topic(), offset.part()), offset.next()));
       opened.complete(null);
-      follow(consumer, writer);
+      follow(consumer, writer, tables);
     } catch (RetriableException e) {
       LOG.warn("Waiting, because {}", cluster.explain(e).getMessage());
     } catch (IOException | SQLException e) {
@@ -122,7 +125,8 @@ public final class Projector implements AutoCloseable {
     }
   }
 
-  private void follow(KafkaConsumer<String, byte[]> consumer, Writer writer) throws SQLException {
+  private void follow(KafkaConsumer<String, byte[]> consumer, Writer writer, Tables tables)
+      throws SQLException {
     Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
     LongSupplier left =
         () ->
@@ -131,9 +135,9 @@ public final class Projector implements AutoCloseable {
                 .sum();
     long total = left.getAsLong();
     var fold = new Fold(writer, definitions);
-    Instant nextSweep = Instant.EPOCH;
+    long nextSweep = System.nanoTime();
     var courtesy = new Courtesy(() -> !closing && isMachineNeeded.getAsBoolean());
-    while (!closing && database.exists()) {
+    while (!closing && database.exists() && tables.areCurrent(consumer)) {
       if (percentRead < 100) {
         percentRead = total == 0 ? 100 : (int) (100 * (total - left.getAsLong()) / total);
       }
@@ -153,8 +157,8 @@ public final class Projector implements AutoCloseable {
             next.getKey().partition(),
             next.getValue().offset());
       }
-      if (Instant.now().isAfter(nextSweep)) {
-        nextSweep = Instant.now().plus(SWEEP_EVERY);
+      if (System.nanoTime() - nextSweep >= 0) {
+        nextSweep = System.nanoTime() + SWEEP_EVERY.toNanos();
         sweep(writer);
       }
       writer.commit();
@@ -170,6 +174,8 @@ public final class Projector implements AutoCloseable {
         record.value() == null ? null : cluster.decodePatiently(record, topic.type()).orElse(null);
     if (topic == Topic.STATUS) {
       fold.status(record.key(), (Status) value, record.value());
+    } else if (topic == Topic.DEFINITIONS) {
+      fold.definition(record.key(), (DagDefinition) value);
     } else if (value instanceof LogChunk chunk) {
       fold.log(chunk, record.timestamp());
     } else if (value != null) {

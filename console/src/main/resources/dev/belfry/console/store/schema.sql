@@ -4,13 +4,17 @@ create table offsets (topic text, part integer, next integer not null, primary k
 
 create table dags (
   dag_id text primary key, dag_version integer, paused integer not null default 0, published integer not null default 0,
-  description text, owner text, tags text not null default '[]', schedule text, timezone text not null default 'UTC',
+  description text, owner text, source text, tags text not null default '[]', schedule text, timezone text not null default 'UTC',
   search text, errors text, rejected_at integer
 ) without rowid;
 create index dags_rejected on dags (rejected_at) where errors is not null;
 
+-- When the compacted topics were last known to have been read to their ends.
+create table tables_read (id integer primary key check (id = 0), at integer not null);
+
+-- A version's event may have expired, and so may its record of the definitions topic.
 create table versions (
-  dag_id text, dag_version integer, published_at integer not null, document text not null, primary key (dag_id, dag_version)
+  dag_id text, dag_version integer, published_at integer, document text, stored blob, primary key (dag_id, dag_version)
 );
 
 create table runs (

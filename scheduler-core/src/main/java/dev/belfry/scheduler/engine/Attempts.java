@@ -33,9 +33,6 @@ final class Attempts {
   private static final Duration FIRST_REOFFER = Duration.ofSeconds(30);
   private static final int MOST_DOUBLINGS = 5;
 
-  /** How long a stopped attempt holds up its successor, if its worker never confirms. */
-  private static final Duration STOP_PATIENCE = Duration.ofMinutes(1);
-
   private static final int LONGEST_ERROR = 4000;
 
   /** Runs the no-ops, for which three trips through Kafka would buy nothing. */
@@ -100,22 +97,34 @@ final class Attempts {
               TemplateValues.forTask(task, step.events.urlOf(task.run())),
               job.timeout() == null ? null : job.timeout().toMillis(),
               lease.toMillis(),
-              task.row().getProgress()));
+              task.row().getProgress(),
+              task.run().row.getKeySalt()));
     } catch (InvalidValue e) {
       tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
       step.tasks.failAttempt(task, step.now, Cause.NORMAL, e.problem());
     }
   }
 
-  void end(AttemptResult result) {
-    TaskRun task = heldBy(result.getAttempt(), result.getWorker()).orElse(null);
-    if (task != null && task.row().getStopping()) {
-      keepOutputs(task, result);
-      stopped(task);
-    } else if (task != null && task.state() == TaskState.RUNNING) {
+  /**
+   * @param writtenAt when Kafka took the result, which it cannot have ended after
+   */
+  void end(AttemptResult result, Instant writtenAt) {
+    step.stops
+        .of(result.getAttempt(), result.getWorker())
+        .flatMap(step.stops::end)
+        .filter(stopped -> stopped.state() != TaskState.PENDING || step.setups.isUp(stopped))
+        .ifPresent(stopped -> keepOutputs(stopped, result));
+    TaskRun task = runningOn(result.getAttempt(), result.getWorker()).orElse(null);
+    if (task != null) {
       Instant start = requireNonNull(task.row().getStartDate());
+      // The worker's clock may be wrong in either direction, but the length that it measured is
+      // right.
+      Instant end =
+          Times.later(
+              start.plusMillis(Math.max(0, result.getDurationMs())),
+              Times.earlier(result.getEndedAt(), writtenAt));
       keepOutputs(task, result);
-      end(task, result, start, Times.later(start, Times.earlier(result.getEndedAt(), step.now)));
+      end(task, result, start, Times.later(start, Times.earlier(end, step.now)));
     }
   }
 
@@ -156,45 +165,33 @@ final class Attempts {
    */
   private static void keepOutputs(TaskRun task, AttemptResult result) {
     boolean isSetup = !task.run().graph().bracketsFrom(task.index()).isEmpty();
-    if (isSetup || !task.row().getStopping()) {
-      Map<String, String> outputs = new HashMap<>(isSetup ? task.row().getOutputs() : Map.of());
-      outputs.putAll(result.getOutputs());
-      long chars =
-          outputs.entrySet().stream()
-              .mapToLong(output -> output.getKey().length() + output.getValue().length())
-              .sum();
-      if (chars <= 2L * Limits.VALUES_BYTES) {
-        Map<String, String> sealed = new HashMap<>(isSetup ? task.row().getSealed() : Map.of());
-        sealed.keySet().removeAll(result.getOutputs().keySet());
-        sealed.putAll(result.getSealed());
-        task.row().setOutputs(outputs);
-        task.row().setSealed(sealed);
-      }
+
+    Map<String, String> outputs = new HashMap<>(isSetup ? task.row().getOutputs() : Map.of());
+    outputs.putAll(result.getOutputs());
+    long chars =
+        outputs.entrySet().stream()
+            .mapToLong(output -> output.getKey().length() + output.getValue().length())
+            .sum();
+    if (chars <= 2L * Limits.VALUES_BYTES) {
+      Map<String, String> sealed = new HashMap<>(isSetup ? task.row().getSealed() : Map.of());
+      sealed.keySet().removeAll(result.getOutputs().keySet());
+      sealed.putAll(result.getSealed());
+      task.row().setOutputs(outputs);
+      task.row().setSealed(sealed);
     }
   }
 
-  void stopIfRunning(TaskRun task) {
-    if (task.state() == TaskState.RUNNING) {
-      tell(idOf(task), requireNonNull(task.row().getWorker()), GrantKind.STOP);
-      task.row().setStopping(true);
-      task.addTo(TaskSet.STOPPING);
-      step.patrol.checkAt(task, step.now.plus(STOP_PATIENCE));
-    }
-  }
-
-  void stopped(TaskRun task) {
-    task.row().setStopping(false);
-    task.removeFrom(TaskSet.STOPPING);
-    step.touch(task.run());
-  }
-
-  /** The task whose latest attempt this is, if that worker was granted it. */
-  Optional<TaskRun> heldBy(AttemptId attempt, WorkerId worker) {
-    return find(attempt).filter(task -> Objects.equals(worker, task.peek().getWorker()));
+  /** The task that this attempt is running, if that worker was granted it. */
+  Optional<TaskRun> runningOn(AttemptId attempt, WorkerId worker) {
+    return find(attempt)
+        .filter(
+            task ->
+                task.state() == TaskState.RUNNING
+                    && Objects.equals(worker, task.peek().getWorker()));
   }
 
   void tell(AttemptId attempt, WorkerId worker, GrantKind kind) {
-    step.emit(new Grant(attempt, worker, kind, "", "{}", null, 0L, List.of()));
+    step.emit(new Grant(attempt, worker, kind, "", "{}", null, 0L, List.of(), 0L));
   }
 
   private Optional<TaskRun> find(AttemptId attempt) {
@@ -204,7 +201,7 @@ final class Attempts {
         .filter(task -> task.peek().getAttempt() == attempt.getAttempt());
   }
 
-  private AttemptId idOf(TaskRun task) {
+  AttemptId idOf(TaskRun task) {
     return new AttemptId(step.dagId, task.run().id(), task.id(), task.row().getAttempt());
   }
 }

@@ -14,6 +14,7 @@ import dev.belfry.state.Backfill;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,7 +58,7 @@ final class Backfills {
         new Backfill(
             command.getCommandId() + "/" + step.nextNumber(),
             range.getStart(),
-            Times.earlier(range.getEnd(), version.newestSlotDueBy(step.now).orElse(before)),
+            Times.earlier(range.getEnd(), newestOpenSlot(version).orElse(before)),
             before,
             requireNonNullElse(command.getReprocess(), Reprocess.NONE),
             places,
@@ -77,7 +78,32 @@ final class Backfills {
       throw new InvalidValue(
           step.dagId + " has its limit of " + MOST_AT_ONCE + " backfills under way");
     }
+    requireMemory(backfill);
     return begin(backfill, version);
+  }
+
+  /** The slots that a wrong clock used up can be filled before they are due. */
+  private Optional<Instant> newestOpenSlot(Version version) {
+    return Stream.concat(
+            version.newestSlotDueBy(step.now).stream(),
+            Stream.ofNullable(step.dag.getUsedUp()).map(TimeRange::getEnd))
+        .max(Comparator.naturalOrder());
+  }
+
+  private void requireMemory(Backfill backfill) {
+    TimeRange forgotten = step.dag.getForgotten();
+    if (forgotten != null
+        && backfill.getReprocess() != Reprocess.ALL
+        && !backfill.getFrom().isAfter(forgotten.getEnd())
+        && !backfill.getTo().isBefore(forgotten.getStart())) {
+      throw new InvalidValue(
+          "it is no longer known which slots from "
+              + forgotten.getStart()
+              + " to "
+              + forgotten.getEnd()
+              + " have run",
+          "leave them out, or run them all with --reprocess all");
+    }
   }
 
   private Answer begin(Backfill backfill, Version version) {
@@ -131,9 +157,15 @@ final class Backfills {
         }
         return true;
       }
+      Instant due = version.schedule().runAfter(slot);
+      if (due.isAfter(step.now)) {
+        step.slots.checkBy(due);
+        return true;
+      }
       if (describeWork(backfill, slot).isEmpty()) {
         backfill.setFinished(backfill.getFinished() + 1);
-      } else if (backfill.getActive() < backfill.getMaxActiveRuns()
+      } else if (step.runs.ofSlot(slot).filter(stopping -> !stopping.hasEnded()).isEmpty()
+          && backfill.getActive() < backfill.getMaxActiveRuns()
           && step.admission.hasRoomFor(Keys.slotRun(slot), slot)) {
         run(backfill, PlannedSlot.of(version.schedule(), slot));
       } else {
@@ -220,9 +252,11 @@ final class Backfills {
     if (run == null) {
       return Optional.of("run " + slot);
     }
+    // A run that is stopping is taken for what it will be, and is rerun once it has ended.
+    RunState outcome = run.hasEnded() ? run.row.getState() : run.row.getVerdict();
     boolean wanted =
         backfill.getReprocess() == Reprocess.ALL
-            || (backfill.getReprocess() == Reprocess.FAILED && !run.is(RunState.SUCCESS));
-    return run.hasEnded() && wanted ? Optional.of("rerun " + slot) : Optional.empty();
+            || (backfill.getReprocess() == Reprocess.FAILED && outcome != RunState.SUCCESS);
+    return outcome != null && wanted ? Optional.of("rerun " + slot) : Optional.empty();
   }
 }

@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * failed.
  */
 final class CallbackRetries {
-  /** How long a success is remembered, to drop its duplicates. */
-  private static final Duration MEMORY = Duration.ofDays(7);
 
   private final Step step;
 
@@ -65,18 +63,21 @@ final class CallbackRetries {
       case SUCCESS -> {
         revive(id, row);
         row.setDelivery(null);
-        step.timers.set(timersOf(id, row), TimerKind.CALLBACK, step.now.plus(MEMORY));
+        step.timers.set(timersOf(id, row), TimerKind.CALLBACK, step.now.plus(Memories.SPAN));
         finished(report, CallbackOutcome.SUCCESS, null);
       }
-      case HANDED_OVER ->
-          step.timers.set(
-              timersOf(id, row), TimerKind.CALLBACK, step.now.plusMillis(report.getWaitMs()));
+      case HANDED_OVER -> {
+        revive(id, row);
+        step.timers.set(
+            timersOf(id, row), TimerKind.CALLBACK, step.now.plusMillis(report.getWaitMs()));
+      }
       default -> failed(id, row, report);
     }
   }
 
   private void failed(String id, CallbackRow row, DeliveryReport report) {
     Callback callback = report.getDelivery().getCallback();
+    revive(id, row);
     row.setDelivery(report.getDelivery());
     row.setFinishedAttempts(report.getDelivery().getAttempt());
     int retry = row.getFinishedAttempts() - row.getForgivenAttempts();
@@ -91,7 +92,7 @@ final class CallbackRetries {
       step.timers.set(timersOf(id, row), TimerKind.CALLBACK, due);
       finished(report, CallbackOutcome.RETRYING, due);
     } else {
-      step.timers.cancel(timersOf(id, row), TimerKind.CALLBACK);
+      expire(id, row);
       row.setDead(true);
       step.table.put(Keys.DEAD_LETTERS + id, new PointerRow(id));
       step.emit(
@@ -104,10 +105,25 @@ final class CallbackRetries {
     }
   }
 
+  /** Rows of format 0 keep their dead letters for ever. */
+  void expireDeadLetters() {
+    for (PointerRow letter :
+        step.table.under(Keys.DEAD_LETTERS, Integer.MAX_VALUE, PointerRow.class).values()) {
+      expire(
+          letter.getTo(),
+          requireNonNull(step.table.get(Keys.callback(letter.getTo()), CallbackRow.class)));
+    }
+  }
+
+  private void expire(String id, CallbackRow row) {
+    step.timers.set(
+        timersOf(id, row), TimerKind.CALLBACK, step.now.plus(step.engine.settings.runRetention()));
+  }
+
   void due(String id) {
     CallbackRow row = requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class));
-    row.getTimers().clear();
-    if (row.getDelivery() == null) {
+    if (row.getDelivery() == null || row.getDead()) {
+      revive(id, row);
       step.table.delete(Keys.callback(id));
     } else {
       sendAgain(row);
@@ -160,6 +176,7 @@ final class CallbackRetries {
   private void revive(String id, CallbackRow row) {
     if (row.getDead()) {
       row.setDead(false);
+      step.timers.cancel(timersOf(id, row), TimerKind.CALLBACK);
       step.table.delete(Keys.DEAD_LETTERS + id);
       step.emit(Wrappers.status(step.dagId, Keys.DEAD_LETTERS + id, null));
     }

@@ -12,23 +12,17 @@ import dev.belfry.state.CommandRow;
 import dev.belfry.state.TimerKind;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes each command to the concern that carries it out, and answers it. A refusal is an {@link
  * InvalidValue}, which undoes the step.
  */
 final class Commands {
-  /** How long a repeated command gets its first answer again. */
-  private static final Duration MEMORY = Duration.ofDays(7);
-
-  private static final int MOST_CLEARED_TASKS = 20_000;
-  private static final int MOST_CLEARED_RUNS = 2000;
 
   private final Step step;
 
@@ -44,23 +38,28 @@ final class Commands {
   }
 
   void receive(Command command, Instant sentAt) {
-    String key = Keys.command(command.getCommandId());
-    CommandRow earlier = step.table.get(key, CommandRow.class);
-    if (earlier != null) {
-      step.emit(earlier.getResult());
-      return;
-    }
-    CommandResult result =
-        carryOut(command, sentAt).toResult(command.getCommandId(), step.dagId, step.now);
-    step.emit(result);
-    if (step.dag.getVersion() > 0 && !command.getCommandId().isEmpty()) {
-      step.table.put(key, new CommandRow(result));
-      step.timers.once(TimerKind.COMMAND, step.now.plus(MEMORY), key);
+    if (!answerAgain(command.getCommandId())) {
+      answer(command.getCommandId(), carryOut(command, sentAt));
     }
   }
 
+  /** Returns false if this id has had no answer. */
+  boolean answerAgain(@Nullable String commandId) {
+    CommandRow earlier =
+        commandId == null ? null : step.table.get(Keys.command(commandId), CommandRow.class);
+    if (earlier != null) {
+      step.emit(earlier.getResult());
+    }
+    return earlier != null;
+  }
+
   void answer(String commandId, Answer answer) {
-    step.emit(answer.toResult(commandId, step.dagId, step.now));
+    CommandResult result = answer.toResult(commandId, step.dagId, step.now);
+    step.emit(result);
+    if (!commandId.isEmpty()) {
+      step.table.put(Keys.command(commandId), new CommandRow(result));
+      step.timers.once(TimerKind.COMMAND, step.now.plus(Memories.SPAN), Keys.command(commandId));
+    }
   }
 
   void forget(String key) {
@@ -81,12 +80,15 @@ final class Commands {
       case TRIGGER -> new Triggers(step).trigger(command);
       case PAUSE -> step.publishing.pause(sentAt);
       case RESUME -> step.publishing.resume(sentAt);
-      case DELETE -> step.publishing.delete(sentAt);
+      case DELETE ->
+          step.publishing
+              .ownership()
+              .objectionToPrune(command.getSource())
+              .filter(any -> step.isPublished())
+              .map(Answer::refused)
+              .orElseGet(() -> step.publishing.delete(sentAt));
       case CANCEL -> cancel(runOf(command));
-      case CLEAR ->
-          command.getFrom() == null && command.getTo() == null
-              ? clear(List.of(runOf(command)), command).about(runOf(command))
-              : clear(runsIn(command), command);
+      case CLEAR -> new Clears(step).clear(command);
       case MARK_SUCCESS -> new Marks(step).mark(runOf(command), command.getTasks(), true);
       case MARK_FAILED -> new Marks(step).mark(runOf(command), command.getTasks(), false);
       case BACKFILL -> step.backfills.start(command, rangeOf(command));
@@ -119,48 +121,7 @@ final class Commands {
         .about(run);
   }
 
-  private Answer clear(List<Run> runs, Command command) {
-    List<String> cleared = new ArrayList<>();
-    int runCount = 0;
-    for (Run run : runs) {
-      List<String> tasks = step.reruns.clear(run, command.getTasks());
-      tasks.forEach(task -> cleared.add(runs.size() == 1 ? task : run.id() + " " + task));
-      runCount += tasks.isEmpty() ? 0 : 1;
-      if (cleared.size() > MOST_CLEARED_TASKS) {
-        throw tooMuchToClear(MOST_CLEARED_TASKS + " tasks");
-      }
-    }
-    if (cleared.isEmpty()) {
-      return Answer.unchanged(
-          runs.isEmpty() ? "there is no run in that range" : "there is nothing to clear");
-    }
-    return Answer.applied(
-            "cleared "
-                + Spelling.count(cleared.size(), "task")
-                + " of "
-                + (runs.size() == 1 ? runs.get(0).id() : Spelling.count(runCount, "run")))
-        .with(cleared);
-  }
-
-  private List<Run> runsIn(Command command) {
-    if (command.getRunId() != null) {
-      throw new InvalidValue("expected a run or a range, but found both");
-    }
-    TimeRange range = rangeOf(command);
-    List<Run> runs = step.runs.between(range.getStart(), range.getEnd(), MOST_CLEARED_RUNS + 1);
-    if (runs.size() > MOST_CLEARED_RUNS) {
-      throw tooMuchToClear(MOST_CLEARED_RUNS + " runs");
-    }
-    return runs;
-  }
-
-  private static InvalidValue tooMuchToClear(String limit) {
-    return new InvalidValue(
-        "that is over the limit of " + limit + " at once",
-        "use backfill --reprocess, which takes one slot at a time");
-  }
-
-  private Run runOf(Command command) {
+  Run runOf(Command command) {
     String runId = command.getRunId();
     if (runId == null) {
       throw new InvalidValue("expected a run_id");
@@ -170,7 +131,7 @@ final class Commands {
         .orElseThrow(() -> new InvalidValue(step.dagId + " has no run " + runId));
   }
 
-  private TimeRange rangeOf(Command command) {
+  TimeRange rangeOf(Command command) {
     if (command.getFrom() == null || command.getTo() == null) {
       throw new InvalidValue("expected both from and to");
     }

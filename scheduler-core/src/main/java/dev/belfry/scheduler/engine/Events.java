@@ -60,7 +60,7 @@ final class Events {
     var event = new DagChanged();
     event.setChange(change);
     event.setDagVersion(step.dag.getVersion() == 0 ? null : step.dag.getVersion());
-    event.setPaused(step.dag.getPaused());
+    event.setPaused(step.isPaused());
     event.setDocument(document);
     event.setErrors(errors);
     emit(event, List.of());
@@ -172,7 +172,10 @@ final class Events {
   void emit(SpecificRecordBase event, List<Callback> callbacks) {
     long sequence = step.dag.getSequence() + 1;
     step.dag.setSequence(sequence);
-    Dag dag = step.dag.getVersion() == 0 ? null : step.versions.current().dag;
+    Dag dag =
+        step.dag.getVersion() == 0 || step.dag.getSetAside() != null
+            ? null
+            : step.versions.current().dag;
     event.put("event_id", idOf(sequence));
     event.put("dag_id", step.dagId);
     event.put("sequence", sequence);
@@ -181,6 +184,7 @@ final class Events {
     event.put("tags", dag == null ? List.of() : dag.about().tags());
     event.put("timezone", dag == null ? "UTC" : dag.scheduling().zone().getId());
     event.put("callbacks", callbacks);
+    event.put("source", step.dag.getSource());
     step.emit(event);
   }
 

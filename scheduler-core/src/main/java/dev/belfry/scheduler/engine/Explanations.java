@@ -106,7 +106,7 @@ final class Explanations {
         step.isPublished()
             ? new DagStatus(
                 step.dag.getVersion(),
-                step.dag.getPaused(),
+                step.isPaused(),
                 new Reasons(step).ofDag(),
                 backfills,
                 step.dag.getRejected())

@@ -16,6 +16,12 @@ public sealed interface Input {
   /** Every report written up to this time has been applied, so timers due by then may fire. */
   record Wake(Instant upTo) implements Input {}
 
+  /**
+   * The scheduler has been upgraded or its clock has jumped, which an idle DAG would not otherwise
+   * learn.
+   */
+  record Refresh() implements Input {}
+
   /** A worker has started, for the first time or again. */
   record WorkerJoined(WorkerId worker, boolean restarted) implements Input {}
 }

@@ -22,6 +22,11 @@ final class Keys {
   static final String WATCHES = "watch/";
   static final String FOLLOWERS = "follower/";
   static final String DEAD_LETTERS = "dead/";
+  static final String TASKS = "task/";
+  static final String TICKETS = "ticket/";
+  static final String STOPS = "stop/";
+  static final String HELD = "held/";
+  static final String VERSIONS = "version/";
   static final String LINE = "line/";
 
   /**
@@ -59,7 +64,11 @@ final class Keys {
   }
 
   static String task(String runKey, String taskId) {
-    return "task/" + runKey + "/" + taskId;
+    return TASKS + runKey + "/" + taskId;
+  }
+
+  static String stop(String runKey, String taskId) {
+    return STOPS + runKey + "/" + taskId;
   }
 
   static String taskBaseline(String taskId) {
@@ -67,7 +76,7 @@ final class Keys {
   }
 
   static String version(int number) {
-    return "version/" + number;
+    return VERSIONS + number;
   }
 
   static String versionUses(int number) {
@@ -83,7 +92,7 @@ final class Keys {
   }
 
   static String ticket(Ticket ticket) {
-    return "ticket/" + ticket.getDagId() + "/" + sortable(ticket.getNumber());
+    return TICKETS + ticket.getDagId() + "/" + sortable(ticket.getNumber());
   }
 
   /** An index by logical date, then by something unique. */

@@ -25,8 +25,9 @@ record Marks(Step step) {
     }
     step.reruns.disturb(run);
     List<String> marked = new ArrayList<>();
+    step.setups.runStopping(run);
     if (state == RunState.SUCCESS && !run.row.getShrunk()) {
-      for (TaskRun task : run.tasks(run.graph().where(any -> true))) {
+      for (TaskRun task : run.tasks(run.all())) {
         if (!task.isDone() && (task.hasEnded() || !task.isTeardown())) {
           task.row().setError(null);
           step.tasks.end(task, TaskState.SUCCESS, Cause.OPERATOR, null);
@@ -63,7 +64,7 @@ record Marks(Step step) {
     boolean stopping = !run.hasEnded() && run.row.getVerdict() != null;
     BitSet released =
         state == TaskState.SUCCESS && !stopping
-            ? Reruns.withBrackets(
+            ? step.setups.widen(
                 run, run.graph().descendants(marked, run.set(TaskSet.UPSTREAM_FAILED)::get))
             : new BitSet();
     released.andNot(marked);

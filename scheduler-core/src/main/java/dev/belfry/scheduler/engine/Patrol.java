@@ -3,7 +3,6 @@ package dev.belfry.scheduler.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.events.Cause;
-import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptId;
@@ -40,63 +39,58 @@ final class Patrol {
   /** An attempt that a worker stops listing runs out, however healthy that worker is. */
   void heartbeat(Heartbeat heartbeat) {
     for (AttemptId attempt : heartbeat.getAttempts()) {
-      Optional<TaskRun> task =
-          step.attempts
-              .heldBy(attempt, heartbeat.getWorker())
-              .filter(found -> found.state() == TaskState.RUNNING);
+      Optional<TaskRun> task = step.attempts.runningOn(attempt, heartbeat.getWorker());
       if (task.isPresent()) {
         task.get().row().setCheckAt(step.now.plus(step.engine.settings.workerTimeout()));
       } else {
+        step.stops.of(attempt, heartbeat.getWorker()).ifPresent(step.stops::heard);
         step.attempts.tell(attempt, heartbeat.getWorker(), GrantKind.STOP);
       }
     }
   }
 
+  Instant graceEnd() {
+    return step.upSince.plus(Durations.shorter(step.engine.settings.workerTimeout(), GRACE));
+  }
+
   void check(Run run) {
-    Duration timeout = step.engine.settings.workerTimeout();
-    Instant graceEnd = step.upSince.plus(Durations.shorter(timeout, GRACE));
     for (TaskRun task : watched(run)) {
       Instant due = requireNonNull(task.row().getCheckAt());
       if (due.isAfter(step.now)) {
         checkAt(task, due);
-      } else if (task.row().getStopping()) {
-        step.attempts.stopped(task);
+
       } else if (task.state() == TaskState.QUEUED) {
         step.attempts.offerAgain(task);
         step.explanations.changed(run);
-      } else if (graceEnd.isAfter(step.now)) {
-        checkAt(task, graceEnd);
+      } else if (graceEnd().isAfter(step.now)) {
+        checkAt(task, graceEnd());
       } else {
-        lose(task, "has been silent for " + Durations.format(timeout));
+        lose(task, "has been silent for " + Durations.format(step.engine.settings.workerTimeout()));
       }
     }
   }
 
   void workerJoined(WorkerId joined, boolean restarted) {
-    for (Run run :
-        step.runs
-            .unfinished("")
-            .filter(found -> found.is(RunState.RUNNING))
-            .limit(step.dag.getRunningRuns())
-            .toList()) {
+    step.stops.all().stream()
+        .filter(stop -> isReplaced(stop.getWorker(), joined))
+        .forEach(step.stops::end);
+    for (Run run : step.runs.running()) {
       for (TaskRun task : watched(run)) {
-        WorkerId holder = task.row().getWorker();
+
         if (task.state() == TaskState.QUEUED) {
           // The worker may have died between taking the offer and claiming it.
           if (restarted || task.row().getOffers() == 0) {
             step.attempts.offerAgain(task);
           }
-        } else if (holder != null
-            && holder.getName().equals(joined.getName())
-            && !holder.equals(joined)) {
-          if (task.row().getStopping()) {
-            step.attempts.stopped(task);
-          } else {
-            lose(task, "was restarted");
-          }
+        } else if (isReplaced(requireNonNull(task.row().getWorker()), joined)) {
+          lose(task, "was restarted");
         }
       }
     }
+  }
+
+  private static boolean isReplaced(WorkerId holder, WorkerId joined) {
+    return holder.getName().equals(joined.getName()) && !holder.equals(joined);
   }
 
   private void lose(TaskRun task, String what) {
@@ -111,12 +105,6 @@ final class Patrol {
   }
 
   private static List<TaskRun> watched(Run run) {
-    return run.tasks(run.union(List.of(TaskSet.ACTIVE, TaskSet.STOPPING))).stream()
-        .filter(
-            task ->
-                task.peek().getStopping()
-                    || task.state() == TaskState.QUEUED
-                    || task.state() == TaskState.RUNNING)
-        .toList();
+    return run.tasks(run.set(TaskSet.ACTIVE));
   }
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandResult;
-import dev.belfry.commands.Verdict;
 import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.PoolStatus;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.schemas.Wrappers;
+import dev.belfry.state.CommandRow;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.PoolRow;
 import dev.belfry.state.PoolTicketRow;
@@ -20,6 +20,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -37,22 +39,55 @@ final class Pool {
   private final PoolRow pool;
   private final List<SpecificRecord> outputs = new ArrayList<>();
 
-  Pool(Table table, String owner, Instant now) {
+  private Pool(Table table, String owner, Instant now) {
     this.table = table;
     this.owner = owner;
     this.now = now;
     this.pool = table.getOrAdd(Keys.HEAD, PoolRow.class, PoolRow::new);
   }
 
-  Outcome apply(Input input) {
+  /**
+   * A pool whose rows cannot be read or do not add up is counted anew from the tickets that can.
+   */
+  static Outcome apply(Supplier<Table> rows, String owner, Input input, Instant now) {
+    try {
+      return new Pool(rows.get(), owner, now).apply(input);
+    } catch (RuntimeException failure) {
+      Fallbacks.rethrowIfPassing(failure);
+      return recounted(rows.get(), owner, now).apply(input).after(failure);
+    }
+  }
+
+  private static Pool recounted(Table table, String owner, Instant now) {
+    Integer slots = table.ifReadable(Keys.HEAD, PoolRow.class).map(PoolRow::getSlots).orElse(null);
+    var head = new PoolRow(slots, 0, 0, now.toEpochMilli());
+    table.put(Keys.HEAD, head);
+    Stream.of(Keys.LINE, Keys.TIMERS, Keys.command(""))
+        .flatMap(prefix -> table.keysUnder(prefix).stream())
+        .forEach(table::delete);
+    for (String key : table.keysUnder(Keys.TICKETS)) {
+      PoolTicketRow ticket = table.ifReadable(key, PoolTicketRow.class).orElse(null);
+      if (ticket == null) {
+        table.delete(key);
+      } else if (ticket.getPlace() == null) {
+        head.setUsed(head.getUsed() + 1);
+      } else {
+        head.setWaiting(head.getWaiting() + 1);
+        table.put(ticket.getPlace(), new PointerRow(key));
+      }
+    }
+    return new Pool(table, owner, now);
+  }
+
+  private Outcome apply(Input input) {
     SpecificRecord body = input instanceof Input.Message message ? message.body() : null;
     if (body instanceof Command command) {
-      Answer answer = resize(command.getSlots());
-      CommandResult result = answer.toResult(command.getCommandId(), command.getDagId(), now);
-      if (command.getDryRun() || answer.verdict() == Verdict.REFUSED) {
+      CommandResult result = answer(command);
+      if (command.getDryRun()) {
         return new Outcome(Map.of(), List.of(result), hasWork() ? now : null, false, null);
       }
       outputs.add(result);
+
     } else if (body instanceof PoolRelease release) {
       release(release.getTicket());
     }
@@ -61,10 +96,25 @@ final class Pool {
     if (asking != null && asking.getPlace() != null) {
       answer(asking.getTicket(), false);
     }
-    outputs.add(
-        Wrappers.status(
-            owner, "", new PoolStatus(pool.getSlots(), pool.getUsed(), pool.getWaiting())));
+    // A name that only a refused command has used is no pool.
+    if (pool.getSlots() != null || pool.getCounter() > 0) {
+      outputs.add(
+          Wrappers.status(
+              owner, "", new PoolStatus(pool.getSlots(), pool.getUsed(), pool.getWaiting())));
+    }
     return new Outcome(table.changes(), outputs, hasWork() ? now : null, false, null);
+  }
+
+  private CommandResult answer(Command command) {
+    String key = Keys.command(command.getCommandId());
+    CommandRow row = table.get(key, CommandRow.class);
+    if (row == null) {
+      row =
+          new CommandRow(
+              resize(command.getSlots()).toResult(command.getCommandId(), command.getDagId(), now));
+      new Memories(table, now).keep(key, row);
+    }
+    return row.getResult();
   }
 
   private Answer resize(@Nullable Integer slots) {

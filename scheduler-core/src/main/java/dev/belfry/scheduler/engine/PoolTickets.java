@@ -8,6 +8,8 @@ import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.Ticket;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A task's side of a pool. It keeps its place in the run while it asks, and gives that up while it
@@ -29,6 +31,7 @@ final class PoolTickets {
 
   void request(TaskRun task, String pool) {
     task.row().setPoolTicket(step.nextNumber());
+    task.row().setPool(pool);
     task.addTo(TaskSet.ASKING_POOL);
     step.send(
         Engine.POOL_PREFIX + pool,
@@ -68,9 +71,18 @@ final class PoolTickets {
    * Goes out after this step's requests, so that the freed slot goes to the oldest of all who want
    * it.
    */
+  void release(String pool, Ticket ticket) {
+    step.sendLast(Engine.POOL_PREFIX + pool, new PoolRelease(ticket));
+  }
+
+  /** A stand-in for a version that cannot be read names no pools, but the row does. */
+  static @Nullable String poolOf(TaskRun task) {
+    return task.peek().getPool() != null ? task.peek().getPool() : task.spec().pool();
+  }
+
   void release(TaskRun task) {
     if (task.peek().getPoolTicket() != null) {
-      step.sendLast(Engine.POOL_PREFIX + task.spec().pool(), new PoolRelease(ticketOf(task)));
+      Optional.ofNullable(poolOf(task)).ifPresent(pool -> release(pool, ticketOf(task)));
       task.row().setPoolTicket(null);
       task.removeFrom(TaskSet.ASKING_POOL);
       task.removeFrom(TaskSet.IN_POOL_LINE);

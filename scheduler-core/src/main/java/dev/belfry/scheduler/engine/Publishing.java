@@ -1,5 +1,7 @@
 package dev.belfry.scheduler.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.events.Cause;
 import dev.belfry.events.DagChange;
 import dev.belfry.events.RunState;
@@ -9,12 +11,18 @@ import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Problem;
 import dev.belfry.protocol.Publication;
+import dev.belfry.schemas.Ownership;
 import dev.belfry.state.TimerKind;
+import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A DAG's own life: published, rejected, paused, resumed and deleted. */
 final class Publishing {
@@ -25,31 +33,85 @@ final class Publishing {
   }
 
   void receive(Publication publication, Instant sentAt) {
-    String text = publication.getDocument();
-    if (publication.getFault() != null) {
+    if (CommandIds.TAKEN.equals(publication.getFault())) {
+      // The id's first answer must stay as it is.
+      step.emit(
+          Answer.refused(CommandIds.TAKEN)
+              .toResult(requireNonNull(publication.getCommandId()), step.dagId, step.now));
+    } else if (publication.getFault() != null) {
       reject(publication, List.of(publication.getFault()));
-    } else if (text == null) {
-      answer(publication, delete(sentAt));
-    } else {
-      DagDocument document =
-          DagReader.readOne(
-              text, new DagReader.Surroundings(null, step.engine.settings.plugins(), step.now));
-      Dag dag = document.dag();
-      if (dag == null) {
-        reject(publication, document.errors().stream().map(Problem::inOneLine).toList());
-      } else if (!dag.id().equals(step.dagId)) {
-        reject(
-            publication,
-            List.of(
-                "expected the record's key to be the dag_id '"
-                    + dag.id()
-                    + "', but found '"
-                    + step.dagId
-                    + "'"));
-      } else {
-        answer(publication, publish(dag, text, sentAt));
-      }
+    } else if (!step.commands.answerAgain(publication.getCommandId())) {
+      take(publication, sentAt);
     }
+  }
+
+  private void take(Publication publication, Instant sentAt) {
+    DagDocument document =
+        publication.getDocument() == null ? null : read(publication.getDocument());
+    Dag dag = document == null ? null : document.dag();
+    Optional<String> objection =
+        ownership().objection(publication.getSource(), publication.getTakeOver());
+    if (objection.isPresent()
+        && !(dag != null && publication.getSource() == null && isInForce(dag))) {
+      // The owner's document is as good as it was, so the DAG is not shown as rejected.
+      step.events.dagChanged(
+          DagChange.REJECTED, publication.getDocument(), List.of(objection.get()));
+      answer(publication, Answer.refused(objection.get()));
+    } else if (document == null) {
+      answer(publication, delete(sentAt));
+    } else if (dag == null) {
+      reject(publication, document.errors().stream().map(Problem::inOneLine).toList());
+    } else if (!dag.id().equals(step.dagId)) {
+      reject(
+          publication,
+          List.of(
+              "expected the record's key to be the dag_id '"
+                  + dag.id()
+                  + "', but found '"
+                  + step.dagId
+                  + "'"));
+    } else {
+      answer(
+          publication,
+          publish(
+              dag,
+              requireNonNull(publication.getDocument()),
+              ownership().after(publication.getSource()),
+              sentAt));
+    }
+  }
+
+  /** Returns the DAG that it publishes, or null if it deletes. It reads no stored version. */
+  @Nullable Dag requireAcceptable(Publication publication) {
+    DagDocument document =
+        publication.getDocument() == null ? null : read(publication.getDocument());
+    Optional<String> problem =
+        Optional.ofNullable(publication.getFault())
+            .or(() -> ownership().objection(publication.getSource(), publication.getTakeOver()))
+            .or(
+                () ->
+                    Stream.ofNullable(document)
+                        .flatMap(read -> read.errors().stream())
+                        .map(Problem::inOneLine)
+                        .findFirst());
+    if (problem.isPresent() || (document != null && !step.dagId.equals(document.dagId()))) {
+      throw new InvalidValue(problem.orElse("expected the record's key to be its dag_id"));
+    }
+    return document == null ? null : document.dag();
+  }
+
+  /** The id of a deleted DAG is free for anyone. */
+  Ownership ownership() {
+    return new Ownership(step.dagId, step.isPublished() ? step.dag.getSource() : null);
+  }
+
+  DagDocument read(String text) {
+    return DagReader.readOne(
+        text, new DagReader.Surroundings(null, step.engine.settings.plugins(), step.now));
+  }
+
+  private boolean isInForce(Dag dag) {
+    return Arrays.equals(StoredForm.write(dag), StoredForm.write(step.versions.current().dag));
   }
 
   void reject(Publication publication, List<String> errors) {
@@ -67,15 +129,16 @@ final class Publishing {
             .with(errors));
   }
 
-  Answer publish(Dag dag, String text, Instant sentAt) {
+  Answer publish(Dag dag, String text, @Nullable String source, Instant sentAt) {
     byte[] stored = StoredForm.write(dag);
     Version old = step.dag.getVersion() == 0 ? null : step.versions.current();
     boolean changed = old == null || !Arrays.equals(stored, StoredForm.write(old.dag));
     step.dag.setRejected(false);
     if (!changed && !step.dag.getDeleted()) {
-      step.explanations.publishDag();
-      return Answer.unchanged(step.dagId + " is unchanged at version " + step.dag.getVersion());
+      return keep(text, source);
     }
+    step.dag.setSource(source);
+    step.forgetting.dagPublished();
     List<String> followed =
         step.isPublished() && old != null ? old.scheduling().after() : List.of();
     boolean wasStopped = old != null && step.isStopped();
@@ -84,13 +147,15 @@ final class Publishing {
       step.dag.setPaused(dag.scheduling().startPaused());
     } else if (step.dag.getFault() != null) {
       step.dag.setFault(null);
-      step.dag.setPaused(false);
+      step.dag.setPaused(step.dag.getStaysPaused());
     }
     step.dag.setDeleted(false);
     if (changed) {
       step.versions.add(dag, stored);
     }
     step.events.dagChanged(DagChange.PUBLISHED, text, List.of());
+    step.definitions.versionStored(step.dag.getVersion(), text);
+    step.definitions.inForceChanged();
     if (wasStopped && !step.isStopped()) {
       step.slots.resumed(sentAt);
     }
@@ -106,7 +171,27 @@ final class Publishing {
     return Answer.applied("published " + step.dagId + " as version " + step.dag.getVersion());
   }
 
+  /** The document is the one in force, which may still change hands. */
+  private Answer keep(String text, @Nullable String source) {
+    step.explanations.publishDag();
+    if (!step.dag.getHasText()) {
+      step.definitions.versionStored(step.dag.getVersion(), text);
+    }
+    String unchanged = step.dagId + " is unchanged at version " + step.dag.getVersion();
+    if (Objects.equals(source, step.dag.getSource())) {
+      return Answer.unchanged(unchanged);
+    }
+    step.dag.setSource(source);
+    step.events.dagChanged(DagChange.PUBLISHED, text, List.of());
+    step.definitions.inForceChanged();
+    return Answer.applied(unchanged + ", and now belongs to the source " + source);
+  }
+
   Answer pause(Instant sentAt) {
+    if (step.dag.getFault() != null && !step.dag.getStaysPaused()) {
+      step.dag.setStaysPaused(true);
+      return Answer.applied("paused " + step.dagId + ", so that a new version does not resume it");
+    }
     if (step.dag.getPaused()) {
       return Answer.unchanged(step.dagId + " is already paused");
     }
@@ -133,6 +218,7 @@ final class Publishing {
    */
   void halt(String reason) {
     if (step.dag.getFault() == null && step.dag.getVersion() > 0) {
+      step.dag.setStaysPaused(step.dag.getPaused());
       step.dag.setPaused(true);
       step.dag.setFault(reason);
       announce(DagChange.PAUSED, List.of(reason));
@@ -150,6 +236,7 @@ final class Publishing {
     step.dag.setDeletedAtSequence(step.dag.getSequence());
     step.followers.follow(step.versions.current().scheduling().after(), List.of());
     step.backfills.dropAll();
+    step.forgetting.dagDeleted();
     cancelRunsOfDeleted();
     step.watchers.reviewAll();
     return Answer.applied(
@@ -178,8 +265,9 @@ final class Publishing {
     return run.row.getQueuedAtSequence() < step.dag.getDeletedAtSequence();
   }
 
-  private void announce(DagChange change, List<String> errors) {
+  void announce(DagChange change, List<String> errors) {
     step.events.dagChanged(change, null, errors);
+    step.definitions.inForceChanged();
     step.explanations.publishDag();
   }
 

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.events.RunState;
+import dev.belfry.events.TimeRange;
 import dev.belfry.model.Job;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WatchAnswer;
 import dev.belfry.protocol.WatchState;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.state.Condition;
+import dev.belfry.state.StopRow;
 import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerKind;
 import java.util.ArrayList;
@@ -27,12 +29,37 @@ record Reasons(Step step) {
 
   List<Wait> ofDag() {
     String resume = "belfry resume " + step.dagId;
+    if (step.dag.getSetAside() != null) {
+      return List.of(
+          new Wait(
+              null,
+              "the scheduler has set it aside, because " + step.dag.getSetAside(),
+              "upgrade the scheduler, or publish the DAG again",
+              true));
+    }
     if (step.dag.getFault() != null) {
       return List.of(
           new Wait(null, "the scheduler paused it, because " + step.dag.getFault(), resume, true));
     }
     if (step.dag.getPaused()) {
       return List.of(new Wait(null, "it is paused", resume, false));
+    }
+    TimeRange usedUp = step.dag.getUsedUp();
+    if (usedUp != null && step.dag.getBackfills().isEmpty()) {
+      return List.of(
+          new Wait(
+              null,
+              "the clock has gone back, and its slots up to "
+                  + usedUp.getEnd()
+                  + " were run or skipped while the clock was ahead",
+              "belfry backfill "
+                  + step.dagId
+                  + " --from "
+                  + usedUp.getStart()
+                  + " --to "
+                  + usedUp.getEnd()
+                  + " --reprocess all",
+              true));
     }
     if (step.dag.getSlots().getWaitingForRoom()) {
       return List.of(
@@ -189,6 +216,25 @@ record Reasons(Step step) {
 
   private Wait ready(TaskRun task) {
     Run run = task.run();
+    Optional<Wait> held =
+        step.stops
+            .awaitedBy(task)
+            .flatMap(other -> step.stops.of(run, other.id()))
+            .map(stop -> stopping(task, stop))
+            .or(
+                () ->
+                    step.setups
+                        .awaitedBy(task)
+                        .map(
+                            other ->
+                                passing(
+                                    task,
+                                    (other.isTeardown() ? "the teardown " : "")
+                                        + other.id()
+                                        + " must end first")));
+    if (held.isPresent()) {
+      return held.get();
+    }
     if (step.admission.hasGivenWay(run)) {
       return passing(task, "it is ready, but its run has given up its place");
     }
@@ -199,11 +245,19 @@ record Reasons(Step step) {
               + run.version().dag.concurrency().maxActiveTasks()
               + " under way");
     }
+    return passing(task, "it is behind other tasks of the pool " + task.spec().pool());
+  }
+
+  private static Wait stopping(TaskRun task, StopRow stop) {
     return passing(
         task,
-        run.set(TaskSet.STOPPING).isEmpty()
-            ? "it is behind other tasks of the pool " + task.spec().pool()
-            : "an earlier attempt is still being stopped");
+        "attempt "
+            + stop.getAttempt().getAttempt()
+            + " of "
+            + stop.getAttempt().getTaskId()
+            + " was told to stop, and may be running until its worker "
+            + stop.getWorker().getName()
+            + " confirms or has been silent for worker.timeout");
   }
 
   private static Wait queued(TaskRun task, int offers) {

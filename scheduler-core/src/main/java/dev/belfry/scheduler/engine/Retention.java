@@ -1,7 +1,6 @@
 package dev.belfry.scheduler.engine;
 
 import dev.belfry.events.RunState;
-import dev.belfry.model.Limits;
 import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerKind;
 import java.util.List;
@@ -23,11 +22,11 @@ final class Retention {
 
   void shrink(Run run) {
     Map<String, TaskRow> tasks =
-        step.table.under(Keys.task(run.key(), ""), Limits.TASKS, TaskRow.class);
+        step.table.under(Keys.task(run.key(), ""), Integer.MAX_VALUE, TaskRow.class);
     boolean awaitsDeadline =
         run.timers().due(TimerKind.DEADLINE) != null
             || tasks.values().stream().anyMatch(task -> !task.getTimers().isEmpty());
-    if (awaitsDeadline || mayBeWaitedOn(run)) {
+    if (awaitsDeadline || mayBeWaitedOn(run) || step.stops.anyIn(run)) {
       runEnded(run);
       return;
     }
@@ -41,6 +40,7 @@ final class Retention {
     run.row.setLineage(List.of());
     run.row.setShrunk(true);
     step.versions.release(run.row.getVersion());
+    step.forgetting.runShrunk(run);
   }
 
   /**
@@ -48,7 +48,7 @@ final class Retention {
    * failed.
    */
   private boolean mayBeWaitedOn(Run run) {
-    if (run.is(RunState.SUCCESS)) {
+    if (run.is(RunState.SUCCESS) || step.dag.getDeleted()) {
       return false;
     }
     Optional<Run> next = step.runs.after(run.key());

@@ -1,6 +1,9 @@
 package dev.belfry.scheduler.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stored rows, in the order of their keys. The engine only reads them. */
@@ -16,6 +19,15 @@ public interface Rows {
 
     public Failure(RuntimeException cause) {
       super(cause);
+    }
+
+    /** Streams recovers from its own exceptions only if it sees them as they were. */
+    public static <T> T unwrap(Supplier<T> work) {
+      try {
+        return work.get();
+      } catch (Failure e) {
+        throw (RuntimeException) requireNonNull(e.getCause());
+      }
     }
   }
 }

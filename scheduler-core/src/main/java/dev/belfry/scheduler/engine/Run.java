@@ -46,6 +46,10 @@ final class Run {
     return row.getState() == state;
   }
 
+  boolean hasSlot() {
+    return Keys.chainOf(key()).equals(Keys.SLOT_CHAIN);
+  }
+
   boolean hasEnded() {
     return !is(RunState.QUEUED) && !is(RunState.RUNNING);
   }
@@ -111,6 +115,10 @@ final class Run {
     return all;
   }
 
+  BitSet all() {
+    return graph().where(any -> true);
+  }
+
   BitSet unfinished() {
     BitSet unfinished = union(TaskSet.ENDINGS);
     unfinished.flip(0, graph().size());
@@ -139,11 +147,5 @@ final class Run {
           }
         });
     row.setTaskSets(stored);
-  }
-
-  static byte[] bytesOf(ByteBuffer buffer) {
-    byte[] bytes = new byte[buffer.remaining()];
-    buffer.duplicate().get(bytes);
-    return bytes;
   }
 }

@@ -57,6 +57,10 @@ final class RunLifecycle {
             ? step.runs.ofSlot(slot.logicalDate()).map(old -> old.row.getState()).orElse(null)
             : null;
     row.setClearedOrMarked(shrunk != null);
+    row.setKeySalt(step.dag.getSequence());
+    if (shrunk != null) {
+      step.forgetting.runReplaced(row.getKey());
+    }
     Run run = step.runs.add(row);
     step.versions.retain(row.getVersion());
     queue(run, shrunk, shrunk == null ? Cause.NORMAL : Cause.OPERATOR);
@@ -123,7 +127,7 @@ final class RunLifecycle {
               teardown ->
                   step.tasks.end(
                       teardown,
-                      step.flow.hasWorkToUndo(teardown) ? TaskState.CANCELLED : TaskState.SKIPPED,
+                      step.setups.hasWorkToUndo(teardown) ? TaskState.CANCELLED : TaskState.SKIPPED,
                       cause,
                       null));
     }
@@ -134,6 +138,7 @@ final class RunLifecycle {
     run.row.setVerdictCause(cause);
     step.timers.cancel(run.timers(), TimerKind.TIMEOUT);
     step.overruns.disarm(run);
+    step.setups.runStopping(run);
     if (verdict == RunState.CANCELLED) {
       step.lateness.runCancelled(run);
     }

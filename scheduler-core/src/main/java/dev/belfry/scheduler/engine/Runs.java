@@ -2,6 +2,7 @@ package dev.belfry.scheduler.engine;
 
 import static java.util.Comparator.comparing;
 
+import dev.belfry.events.RunState;
 import dev.belfry.events.RunType;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroJson;
@@ -135,6 +136,13 @@ final class Runs {
         .map(Optional::orElseThrow);
   }
 
+  List<Run> running() {
+    return unfinished("")
+        .filter(run -> run.is(RunState.RUNNING))
+        .limit(step.dag.getRunningRuns())
+        .toList();
+  }
+
   Run target(PointerRow pointer) {
     return get(pointer.getTo());
   }
@@ -142,6 +150,13 @@ final class Runs {
   /** Stores a new run, or replaces one that has shrunk. */
   Run add(RunRow row) {
     step.table.put(Keys.RUNS + row.getKey(), row);
+    index(row);
+    var run = new Run(step, row, true);
+    loaded.put(row.getKey(), run);
+    return run;
+  }
+
+  void index(RunRow row) {
     if (Keys.chainOf(row.getKey()).equals(Keys.UNSCHEDULED_CHAIN)) {
       step.table.put(Keys.runId(row.getRunId()), new PointerRow(row.getKey()));
       step.table.put(
@@ -150,9 +165,15 @@ final class Runs {
     } else {
       step.dag.setNewestSlotRun(Times.later(newestSlot(), row.getLogicalDate()));
     }
-    var run = new Run(step, row, true);
-    loaded.put(row.getKey(), run);
-    return run;
+  }
+
+  void remove(RunRow row) {
+    step.table.delete(Keys.RUNS + row.getKey());
+    if (Keys.chainOf(row.getKey()).equals(Keys.UNSCHEDULED_CHAIN)) {
+      step.table.delete(Keys.runId(row.getRunId()));
+      step.table.delete(Keys.byDate(Keys.DATED, row.getLogicalDate(), row.getKey()));
+    }
+    loaded.remove(row.getKey());
   }
 
   void save() {

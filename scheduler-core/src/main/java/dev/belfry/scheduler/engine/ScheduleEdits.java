@@ -81,7 +81,7 @@ record ScheduleEdits(Step step) {
   }
 
   /** As late as it can be, so that a later edit finds no slot from before this time. */
-  private static Instant beforeFirstDueAfter(Version version, Instant time) {
+  static Instant beforeFirstDueAfter(Version version, Instant time) {
     Schedule schedule = version.schedule();
     Instant lastDue = schedule.newestDueBy(time).orElse(time.minus(LONG_AGO));
     return Times.earlier(

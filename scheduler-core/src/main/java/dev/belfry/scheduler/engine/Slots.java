@@ -35,8 +35,11 @@ final class Slots {
    * first.
    */
   void checkSoon() {
-    cursor()
-        .setCheckAt(Times.earlier(step.now, requireNonNullElse(cursor().getCheckAt(), step.now)));
+    checkBy(step.now);
+  }
+
+  void checkBy(Instant time) {
+    cursor().setCheckAt(Times.earlier(time, requireNonNullElse(cursor().getCheckAt(), time)));
   }
 
   void roomMayBeFree() {
@@ -176,6 +179,10 @@ final class Slots {
   void advanceTo(Instant slot) {
     cursor().setAfter(slot);
     cursor().setLastAccounted(slot);
+    if (step.dag.getUsedUp() != null) {
+      step.dag.setUsedUp(null);
+      step.explanations.dagChanged();
+    }
     cursor().getExcluded().removeIf(range -> !range.getEnd().isAfter(slot));
     cursor().getDeadlinesRaised().removeIf(range -> !range.getEnd().isAfter(slot));
   }

@@ -1,11 +1,10 @@
 package dev.belfry.scheduler.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.DagRow;
 import dev.belfry.state.SlotCursor;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +32,8 @@ final class Step {
   final DagRow dag;
   final Instant now;
   final Instant upSince;
+  private final Moment moment;
+  private final Duration clockJump;
 
   final Versions versions = new Versions(this);
   final Runs runs = new Runs(this);
@@ -52,6 +53,12 @@ final class Step {
   final TaskFlow flow = new TaskFlow(this);
   final TaskLifecycle tasks = new TaskLifecycle(this);
   final Attempts attempts = new Attempts(this);
+  final Stops stops = new Stops(this);
+  final Setups setups = new Setups(this);
+  final Moves moves = new Moves(this);
+  final Forgetting forgetting = new Forgetting(this);
+  final Definitions definitions = new Definitions(this);
+
   final Patrol patrol = new Patrol(this);
 
   final PreviousRuns previousRuns = new PreviousRuns(this);
@@ -71,18 +78,36 @@ final class Step {
   private final Set<Run> touched = new LinkedHashSet<>();
 
   Step(Engine engine, Rows rows, String dagId, Moment moment) {
-    this.engine = engine;
-    this.dagId = dagId;
-    this.table = new Table(rows, engine.codec, dagId);
-    DagRow stored = table.get(Keys.HEAD, DagRow.class);
-    this.dag = stored != null ? stored : unknownDag(moment.now());
-    this.now = Times.later(moment.now(), dag.getNow());
-    this.upSince = moment.upSince();
-    dag.setNow(now);
+    this(engine, new Table(rows, engine.codec, dagId), dagId, moment);
   }
 
-  private static DagRow unknownDag(Instant now) {
+  Step(Engine engine, Table table, String dagId, Moment moment) {
+    this.engine = engine;
+    this.dagId = dagId;
+    this.table = table;
+    this.moment = moment;
+    DagRow stored = table.get(Keys.HEAD, DagRow.class);
+    this.dag = stored != null ? stored : unknownDag(moment);
+    this.clockJump = ClockJumps.since(dag, moment);
+    this.now = Times.later(moment.now(), dag.getNow().plus(clockJump));
+    this.upSince = moment.upSince();
+  }
+
+  /** Brings the rows up to this release and this clock. It comes before any input. */
+  void catchUp() {
+    dag.setNow(now);
+    dag.setClockShiftMs(moment.clockShiftMillis());
+    new Migration(this).run();
+    if (!clockJump.isZero()) {
+      new ClockJumps(this).allowFor(clockJump);
+    }
+  }
+
+  static DagRow unknownDag(Moment moment) {
+    Instant now = moment.now();
     var dag = new DagRow();
+    dag.setFormat(Migration.FORMAT);
+    dag.setClockShiftMs(moment.clockShiftMillis());
     dag.setNow(now);
     dag.setSlots(
         new SlotCursor(
@@ -102,11 +127,17 @@ final class Step {
     dag.setBackfills(new ArrayList<>());
     dag.setArrivals(new ArrayList<>());
     dag.setTimers(new HashMap<>());
+    dag.setShrunkRuns(new HashMap<>());
     return dag;
   }
 
   boolean isPublished() {
     return dag.getVersion() > 0 && !dag.getDeleted();
+  }
+
+  /** As others are told. */
+  boolean isPaused() {
+    return dag.getPaused() || dag.getSetAside() != null;
   }
 
   /** Whether slots wait, because the DAG is paused or deleted. */
@@ -158,27 +189,35 @@ final class Step {
   Outcome finish() {
     runs.save();
     timers.finish();
-    // A mistyped id should leave no trace.
-    if (dag.getSequence() > 0 || dag.getWatchers() > 0 || dag.getFollowers() > 0) {
+    // A mistyped id should leave no trace, once its refusal is forgotten.
+    if (dag.getSequence() > 0
+        || dag.getTimersDue() != null
+        || dag.getWatchers() > 0
+        || dag.getFollowers() > 0) {
       table.put(Keys.HEAD, dag);
     } else {
       table.delete(Keys.HEAD);
     }
     outputs.addAll(lastOutputs);
-    return new Outcome(table.changes(), outputs, wakeAt(), dag.getRunningRuns() > 0, null);
+    return new Outcome(table.changes(), outputs, wakeAt(), isBusy(), null);
   }
 
   Outcome finishWithOnly(SpecificRecord output) {
-    return new Outcome(Map.of(), List.of(output), wakeAt(), dag.getRunningRuns() > 0, null);
+    return new Outcome(Map.of(), List.of(output), wakeAt(), isBusy(), null);
+  }
+
+  private boolean isBusy() {
+    return dag.getRunningRuns() > 0 || dag.getStops() > 0;
   }
 
   private @Nullable Instant wakeAt() {
+    if (dag.getSetAside() != null) {
+      return dag.getSuspendedUntil();
+    }
     Instant timersDue = dag.getTimersDue();
     Instant slotsDue = dag.getSlots().getCheckAt();
-    Instant due =
-        timersDue == null
-            ? slotsDue
-            : slotsDue == null ? timersDue : Times.earlier(timersDue, slotsDue);
-    return due == null ? null : Times.later(due, requireNonNullElse(dag.getSuspendedUntil(), due));
+    return timersDue == null
+        ? slotsDue
+        : slotsDue == null ? timersDue : Times.earlier(timersDue, slotsDue);
   }
 }

@@ -54,6 +54,14 @@ final class Table {
     return type.cast((entry != null ? entry : load(key, rows.get(prefix + key), type)).row);
   }
 
+  <T extends SpecificRecord> Optional<T> ifReadable(String key, Class<T> type) {
+    try {
+      return Optional.ofNullable(get(key, type));
+    } catch (Unreadable e) {
+      return Optional.empty();
+    }
+  }
+
   <T extends SpecificRecord> T getOrAdd(String key, Class<T> type, Supplier<T> fresh) {
     T row = get(key, type);
     if (row == null) {
@@ -129,6 +137,18 @@ final class Table {
     return found;
   }
 
+  /** The stored keys that this step has not deleted. It decodes no row. */
+  List<String> keysUnder(String keyPrefix) {
+    List<String> keys = new ArrayList<>();
+    rows.scan(
+        prefix + keyPrefix,
+        Keys.endOf(prefix + keyPrefix),
+        false,
+        (fullKey, bytes) -> keys.add(fullKey.substring(prefix.length())));
+    keys.removeIf(key -> entries.containsKey(key) && entries.get(key).row == null);
+    return keys;
+  }
+
   Map<String, byte @Nullable []> changes() {
     Map<String, byte @Nullable []> changes = new LinkedHashMap<>();
     entries.forEach(
@@ -147,7 +167,12 @@ final class Table {
   }
 
   private Entry load(String key, byte @Nullable [] bytes, Class<? extends SpecificRecord> type) {
-    return add(key, new Entry(bytes, bytes == null ? null : codec.decode(type, bytes), true));
+    try {
+      return add(key, new Entry(bytes, bytes == null ? null : codec.decode(type, bytes), true));
+    } catch (RuntimeException e) {
+      Fallbacks.rethrowIfPassing(e);
+      throw new Unreadable("row '" + key + "'", e);
+    }
   }
 
   private Entry add(String key, Entry entry) {

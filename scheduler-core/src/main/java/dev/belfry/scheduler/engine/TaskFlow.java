@@ -22,6 +22,7 @@ final class TaskFlow {
     if (!run.is(RunState.RUNNING)) {
       return;
     }
+    step.stops.adopt(run);
     BitSet unreviewed = run.set(TaskSet.UNREVIEWED);
     do {
       for (int index = unreviewed.nextSetBit(0);
@@ -42,17 +43,6 @@ final class TaskFlow {
     step.touch(task.run());
   }
 
-  /** Whether a teardown's setup was started. */
-  boolean hasWorkToUndo(TaskRun teardown) {
-    return teardown.peek().getOwed()
-        || teardown
-                .run()
-                .task(teardown.run().graph().bracketOf(teardown.index()).setup())
-                .peek()
-                .getFirstStart()
-            != null;
-  }
-
   private void review(TaskRun task) {
     if (task.hasEnded()
         || task.isIn(TaskSet.BEGUN)
@@ -66,7 +56,7 @@ final class TaskFlow {
       case SKIP -> step.tasks.conclude(task, TaskState.SKIPPED);
       case UPSTREAM_FAILED -> step.tasks.conclude(task, TaskState.UPSTREAM_FAILED);
       case RUN -> {
-        if (task.isTeardown() && !hasWorkToUndo(task)) {
+        if (task.isTeardown() && !step.setups.hasWorkToUndo(task)) {
           step.tasks.conclude(task, TaskState.SKIPPED);
         } else if (conditionsHold(task)) {
           task.addTo(TaskSet.READY);
@@ -132,8 +122,9 @@ final class TaskFlow {
   /** The last check before a start. A task whose conditions no longer hold stops being ready. */
   boolean mayStart(TaskRun task) {
     Run run = task.run();
-    if (task.isIn(TaskSet.STOPPING)
-        || (task.isTeardown() ? isAboveStopping(task) : step.admission.hasGivenWay(run))) {
+    if (step.stops.awaitedBy(task).isPresent()
+        || step.setups.awaitedBy(task).isPresent()
+        || (!task.isTeardown() && step.admission.hasGivenWay(run))) {
       return false;
     }
     boolean holds = conditionsHold(task);
@@ -141,15 +132,5 @@ final class TaskFlow {
       task.removeFrom(TaskSet.READY);
     }
     return holds;
-  }
-
-  /**
-   * A teardown lets the work before it finish stopping, which also brings in the outputs of a
-   * stopped setup.
-   */
-  private static boolean isAboveStopping(TaskRun teardown) {
-    BitSet stopping = teardown.run().set(TaskSet.STOPPING);
-    return !stopping.isEmpty()
-        && stopping.intersects(teardown.run().graph().ancestors(teardown.index()));
   }
 }

@@ -60,9 +60,7 @@ final class TaskLifecycle {
       row.setFirstStart(step.now);
       step.lateness.taskStarted(task);
     }
-    for (TaskGraph.Bracket bracket : task.run().graph().bracketsFrom(task.index())) {
-      task.run().task(bracket.teardown()).row().setOwed(true);
-    }
+    step.setups.started(task);
     change(
         task,
         TaskState.RUNNING,
@@ -133,7 +131,7 @@ final class TaskLifecycle {
 
   /** Ends a task now, and stops its attempt if one is running. */
   void end(TaskRun task, TaskState state, Cause cause, @Nullable Hook hook) {
-    step.attempts.stopIfRunning(task);
+    step.stops.begin(task);
     endAt(task, state, step.now, cause, hook);
   }
 
@@ -152,12 +150,13 @@ final class TaskLifecycle {
       run.row.setEndDate(Times.later(end, requireNonNullElse(run.row.getEndDate(), end)));
     }
     step.events.taskChanged(task, previous, cause, hook);
+    step.setups.ended(task);
     reviewDependants(task);
   }
 
   /** Back to pending, with fresh retries. Attempts go on counting. */
   void reset(TaskRun task) {
-    step.attempts.stopIfRunning(task);
+    step.stops.begin(task);
     withdraw(task);
     task.addTo(TaskSet.UNREVIEWED);
     if (task.state() != TaskState.PENDING) {
@@ -166,16 +165,20 @@ final class TaskLifecycle {
       row.setRetriesUsed(0);
       row.setFirstStart(null);
       row.setProgress(List.of());
-      if (task.run().graph().bracketsFrom(task.index()).stream()
-          .noneMatch(bracket -> task.run().task(bracket.teardown()).peek().getOwed())) {
-        row.setOutputs(Map.of());
-        row.setSealed(Map.of());
-      }
+      forgetOutputs(task);
       forgetAttempt(row);
       change(task, TaskState.PENDING, Cause.OPERATOR, null);
     }
     step.lateness.taskReset(task);
     reviewDependants(task);
+  }
+
+  /** Unless it is a setup whose teardown still needs them. */
+  void forgetOutputs(TaskRun task) {
+    if (!step.setups.isUp(task)) {
+      task.row().setOutputs(Map.of());
+      task.row().setSealed(Map.of());
+    }
   }
 
   /** Takes it out of every set, line and wait. */

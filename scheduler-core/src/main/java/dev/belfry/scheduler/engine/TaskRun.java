@@ -87,7 +87,7 @@ record TaskRun(Table table, Run run, int index, String key) {
     };
   }
 
-  private static TaskRow pending() {
+  static TaskRow pending() {
     var row = new TaskRow();
     row.setState(TaskState.PENDING);
     row.setOutputs(Map.of());

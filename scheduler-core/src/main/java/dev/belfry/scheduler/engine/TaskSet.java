@@ -34,7 +34,9 @@ enum TaskSet {
   ASKING_POOL,
   IN_POOL_LINE,
   /** Its last attempt was told to stop, and may not have yet. */
-  STOPPING;
+  STOPPING,
+  /** A teardown that must end before its setup runs again, and then runs once more. */
+  GOES_FIRST;
 
   static final List<TaskSet> ENDINGS = List.of(SUCCEEDED, SKIPPED, FAILED, UPSTREAM_FAILED);
 }

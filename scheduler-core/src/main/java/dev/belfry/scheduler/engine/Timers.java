@@ -1,10 +1,14 @@
 package dev.belfry.scheduler.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.model.text.Times;
+import dev.belfry.state.CallbackRow;
+import dev.belfry.state.StopRow;
 import dev.belfry.state.TimerKind;
 import dev.belfry.state.TimerRow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +28,13 @@ final class Timers {
   record Owner(Map<String, Instant> dueTimes, String runKey, String subject) {
     @Nullable Instant due(TimerKind kind) {
       return dueTimes.get(kind.name());
+    }
+
+    List<TimerRow> all() {
+      return dueTimes.entrySet().stream()
+          .map(
+              due -> new TimerRow(TimerKind.valueOf(due.getKey()), due.getValue(), runKey, subject))
+          .toList();
     }
   }
 
@@ -72,6 +83,17 @@ final class Timers {
     return due;
   }
 
+  /** Does nothing if the timer has been set anew in this step. */
+  void move(TimerRow timer, Duration by) {
+    if (step.table.get(keyOf(timer), TimerRow.class) != null) {
+      step.table.delete(keyOf(timer));
+      dueTimesOf(timer).put(timer.getKind().name(), timer.getDue().plus(by));
+      add(
+          new TimerRow(
+              timer.getKind(), timer.getDue().plus(by), timer.getRunKey(), timer.getSubject()));
+    }
+  }
+
   void cancelAll(Owner owner) {
     List.copyOf(owner.dueTimes().keySet()).forEach(kind -> cancel(owner, TimerKind.valueOf(kind)));
   }
@@ -112,7 +134,13 @@ final class Timers {
 
   private Map<String, Instant> dueTimesOf(TimerRow timer) {
     if (timer.getRunKey().isEmpty()) {
-      return timer.getSubject().isEmpty() ? step.dag.getTimers() : new HashMap<>();
+      return switch (timer.getKind()) {
+        case STOP -> requireNonNull(step.table.get(timer.getSubject(), StopRow.class)).getTimers();
+        case CALLBACK ->
+            requireNonNull(step.table.get(Keys.callback(timer.getSubject()), CallbackRow.class))
+                .getTimers();
+        default -> timer.getSubject().isEmpty() ? step.dag.getTimers() : new HashMap<>();
+      };
     }
     Run run = step.runs.get(timer.getRunKey());
     return timer.getSubject().isEmpty()
@@ -131,7 +159,7 @@ final class Timers {
   }
 
   /** At one instant timers fire by the name of their kind, which puts misses before a timeout. */
-  private static String keyOf(TimerRow timer) {
+  static String keyOf(TimerRow timer) {
     return Keys.byDate(
         Keys.TIMERS,
         timer.getDue(),

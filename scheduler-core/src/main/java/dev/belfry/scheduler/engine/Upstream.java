@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Upstream(TaskRun task) {
   TriggerRule.Decision decide() {
+    if (task.isIn(TaskSet.GOES_FIRST)) {
+      return awaited().isEmpty() ? TriggerRule.Decision.RUN : TriggerRule.Decision.WAIT;
+    }
     if (task.isTeardown() && !unfinishedInside().isEmpty()) {
       return TriggerRule.Decision.WAIT;
     }
@@ -37,6 +40,11 @@ record Upstream(TaskRun task) {
 
   /** The unfinished tasks that it comes after. */
   BitSet awaited() {
+    if (task.isIn(TaskSet.GOES_FIRST)) {
+      BitSet inUse = task.run().union(List.of(TaskSet.BEGUN, TaskSet.GOES_FIRST));
+      inUse.and(graph().bracketOf(task.index()).between());
+      return inUse;
+    }
     BitSet awaited = task.isTeardown() ? unfinishedInside() : new BitSet();
     Arrays.stream(graph().upstream(task.index())).forEach(awaited::set);
     bracketsThatMayRepeat().forEach(bracket -> awaited.set(bracket.setup()));

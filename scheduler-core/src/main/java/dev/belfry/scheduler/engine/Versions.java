@@ -7,6 +7,9 @@ import dev.belfry.model.StoredForm;
 import dev.belfry.state.CounterRow;
 import dev.belfry.state.VersionRow;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A DAG's stored versions. An old one is kept for as long as something uses it. */
@@ -14,6 +17,7 @@ final class Versions {
   private final Step step;
   private @Nullable Version added;
   private @Nullable Version last;
+  private final Map<Integer, Version> standIns = new HashMap<>();
 
   Versions(Step step) {
     this.step = step;
@@ -30,17 +34,42 @@ final class Versions {
     if (last != null && last.number == number) {
       return last;
     }
-    Version version = step.engine.versions.get(step.dagId, number);
+    Version version =
+        standIns.containsKey(number)
+            ? standIns.get(number)
+            : step.engine.versions.get(step.dagId, number);
     if (version == null) {
-      ByteBuffer stored =
-          requireNonNull(step.table.get(Keys.version(number), VersionRow.class)).getDag();
-      version =
-          new Version(
-              number, StoredForm.readDag(Run.bytesOf(stored)), step.engine.settings.plugins());
+      version = read(number);
       step.engine.versions.add(version);
     }
     last = version;
     return version;
+  }
+
+  private Version read(int number) {
+    VersionRow row = step.table.get(Keys.version(number), VersionRow.class);
+    try {
+      return new Version(
+          number,
+          StoredForm.readDag(requireNonNull(row, "it is missing").getDag()),
+          step.engine.settings.plugins());
+    } catch (RuntimeException e) {
+      throw new Unreadable("version " + number, e);
+    }
+  }
+
+  /** The numbers of those that are kept. */
+  List<Integer> stored() {
+    return step.table.keysUnder(Keys.VERSIONS).stream()
+        .map(key -> Integer.valueOf(key.substring(Keys.VERSIONS.length())))
+        .toList();
+  }
+
+  /** Puts a stand-in in the place of one that cannot be read. */
+  void replace(int number, Dag standIn) {
+    step.table.put(
+        Keys.version(number), new VersionRow(ByteBuffer.wrap(StoredForm.write(standIn))));
+    standIns.put(number, new Version(number, standIn, step.engine.settings.plugins()));
   }
 
   /**
@@ -77,6 +106,7 @@ final class Versions {
     if (number != step.dag.getVersion() && uses(number).getCount() == 0) {
       step.table.delete(Keys.version(number));
       step.table.delete(Keys.versionUses(number));
+      step.definitions.versionDropped(number);
     }
   }
 

@@ -91,7 +91,8 @@ record WatchCheck(Step step, WatchRow row) {
                 time ->
                     time.isAfter(step.slots.lowerBound(version))
                         || step.runs.ofSlot(time).isPresent()
-                        || step.skips.covers(time))
+                        || step.skips.covers(time)
+                        || step.forgetting.covers(time))
             .isPresent();
     return ran.filter(time -> !real || time.isAfter(slot.orElseThrow())).or(() -> slot);
   }
@@ -106,6 +107,18 @@ record WatchCheck(Step step, WatchRow row) {
           WatchState.FAILED,
           step.dagId + " skipped its slot " + slot,
           "belfry backfill " + step.dagId + " --from " + slot + " --to " + slot);
+    }
+    if (step.forgetting.covers(slot)) {
+      return answer(
+          WatchState.FAILED,
+          "it is no longer known how " + step.dagId + " ran its slot " + slot,
+          "belfry backfill "
+              + step.dagId
+              + " --from "
+              + slot
+              + " --to "
+              + slot
+              + " --reprocess all");
     }
     if (!slot.isAfter(step.slots.lowerBound(version))) {
       return met();

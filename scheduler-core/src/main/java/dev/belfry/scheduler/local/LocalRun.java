@@ -7,6 +7,7 @@ import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.model.Dag;
+import dev.belfry.model.Limits;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.Task;
 import dev.belfry.protocol.AttemptId;
@@ -56,6 +57,8 @@ public final class LocalRun {
   private final Worker worker;
   private final Consumer<Event> events;
   private final Engine engine;
+  private final Instant began = Instant.now();
+  private final long beganNanos = System.nanoTime();
   private final MemoryRows rows = new MemoryRows();
   private final BlockingQueue<Mail> inbox = new LinkedBlockingQueue<>();
   private volatile @Nullable String runId;
@@ -68,7 +71,7 @@ public final class LocalRun {
     this.dag = dag;
     this.worker = worker;
     this.events = events;
-    this.engine = MemoryRows.newEngine(plugins);
+    this.engine = MemoryRows.newEngine(plugins, Limits.LONGEST_DURATION);
   }
 
   /** Throws {@link BelfryException} if the trigger is refused. */
@@ -121,7 +124,7 @@ public final class LocalRun {
   }
 
   private void apply(String owner, Input input) {
-    Outcome outcome = engine.apply(rows, owner, input, new Moment(now(), Instant.EPOCH));
+    Outcome outcome = engine.apply(rows, owner, input, new Moment(now(), Instant.EPOCH, 0));
     if (outcome.failure() != null) {
       throw outcome.failure();
     }
@@ -149,7 +152,8 @@ public final class LocalRun {
     Event.from(output).ifPresent(events);
   }
 
-  private static Instant now() {
-    return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+  /** It goes on from the start, whatever the wall clock does. */
+  private Instant now() {
+    return began.plusNanos(System.nanoTime() - beganNanos).truncatedTo(ChronoUnit.MILLIS);
   }
 }

@@ -1,6 +1,5 @@
 package dev.belfry.scheduler.simulation;
 
-import dev.belfry.model.Limits;
 import dev.belfry.model.Plugins;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
@@ -8,6 +7,7 @@ import dev.belfry.scheduler.engine.Outcome;
 import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.scheduler.engine.Rows;
 import dev.belfry.schemas.AvroBinary;
+import java.time.Duration;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -32,16 +32,11 @@ public final class MemoryRows implements Rows {
 
   private final NavigableMap<String, byte[]> rows = new TreeMap<>();
 
-  /** For workers in the same process, which serve every queue, never die and send no heartbeats. */
-  public static Engine newEngine(Plugins plugins) {
+  /** For workers in the same process, which serve every queue. */
+  public static Engine newEngine(Plugins plugins, Duration workerTimeout) {
     var settings =
         new EngineSettings(
-            Limits.LONGEST_DURATION,
-            EngineSettings.USUAL_RUN_RETENTION,
-            null,
-            false,
-            false,
-            plugins);
+            workerTimeout, EngineSettings.USUAL_RUN_RETENTION, null, false, false, plugins);
     return new Engine(settings, CODEC, queue -> true);
   }
 

@@ -1,12 +1,15 @@
 package dev.belfry.scheduler.simulation;
 
+import dev.belfry.model.Limits;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Grant;
+import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.schemas.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,17 @@ public record Scenario(
     List<Step> steps,
     List<Rule> rules,
     List<Expectation> expectations) {
+  boolean losesWorkers() {
+    return rules.stream().anyMatch(rule -> rule.silentAfter() != null);
+  }
+
+  /**
+   * Where no worker is lost none sends heartbeats, which would be most of a long scenario's work.
+   */
+  public Duration workerTimeout() {
+    return losesWorkers() ? EngineSettings.USUAL_WORKER_TIMEOUT : Limits.LONGEST_DURATION;
+  }
+
   /** Something that a person does, or that befalls the scheduler. */
   public sealed interface Step {
     Instant at();
@@ -31,7 +45,12 @@ public record Scenario(
 
   public record Outage(Instant at, Instant end) implements Step {}
 
-  /** How the attempts that match go. Null matches anything. */
+  /**
+   * How the attempts that match go. Null matches anything.
+   *
+   * @param stopsIn how long an attempt goes on once it is told to stop
+   * @param silentAfter how far into an attempt its worker is heard for the last time
+   */
   public record Rule(
       @Nullable String dagId,
       @Nullable String taskId,
@@ -39,9 +58,22 @@ public record Scenario(
       @Nullable Instant logicalDate,
       @Nullable Integer attempt,
       Duration takes,
-      AttemptOutcome outcome) {
+      AttemptOutcome outcome,
+      Map<String, String> outputs,
+      Duration stopsIn,
+      @Nullable Duration silentAfter) {
     public static final Rule USUAL =
-        new Rule(null, null, null, null, null, Duration.ofSeconds(1), AttemptOutcome.SUCCESS);
+        new Rule(
+            null,
+            null,
+            null,
+            null,
+            null,
+            Duration.ofSeconds(1),
+            AttemptOutcome.SUCCESS,
+            Map.of(),
+            Duration.ZERO,
+            null);
 
     boolean matches(Grant grant) {
       AttemptId id = grant.getAttempt();

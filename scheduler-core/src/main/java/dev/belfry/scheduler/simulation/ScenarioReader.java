@@ -16,7 +16,6 @@ import dev.belfry.model.text.Problems;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Times;
 import dev.belfry.model.text.YamlText;
-import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Publication;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.schemas.CommandClient;
@@ -150,7 +149,7 @@ public final class ScenarioReader {
         from,
         until,
         steps,
-        rules(root.get("tasks")),
+        RuleReader.readAll(root.get("tasks"), unused),
         root.get("expect").items().stream().map(ExpectationReader::read).toList());
   }
 
@@ -187,7 +186,10 @@ public final class ScenarioReader {
       if (document.dagId() != null) {
         known.add(document.dagId(), document.dag());
         steps.add(
-            new Scenario.Send(at, document.dagId(), new Publication(document.text(), null, null)));
+            new Scenario.Send(
+                at,
+                document.dagId(),
+                Publication.newBuilder().setDocument(document.text()).build()));
       }
     }
     return steps;
@@ -252,7 +254,7 @@ public final class ScenarioReader {
           case "trigger" -> List.of("dag_id", "run_id", "logical_date", "params");
           case "backfill" -> List.of("dag_id", "from", "to", "reprocess", "max_active_runs");
           case "cancel" -> List.of("dag_id", "run_id");
-          case "clear" -> List.of("dag_id", "run_id", "tasks", "from", "to");
+          case "clear" -> List.of("dag_id", "run_id", "tasks", "from", "to", "latest");
           case "mark" -> List.of("dag_id", "run_id", "task_id", "state");
           default -> List.of("dag_id");
         };
@@ -280,6 +282,7 @@ public final class ScenarioReader {
         what.get("reprocess")
             .choice(List.of(Reprocess.NONE, Reprocess.FAILED, Reprocess.ALL))
             .orElse(null));
+    command.setLatest(what.get("latest").flag(false));
     command.setMaxActiveRuns(what.get("max_active_runs").number(1, 1_000_000).orElse(null));
     return command;
   }
@@ -290,41 +293,7 @@ public final class ScenarioReader {
     return command;
   }
 
-  private List<Scenario.Rule> rules(Field list) {
-    List<Scenario.Rule> rules = new ArrayList<>();
-    for (Field written : list.items()) {
-      int errorsBefore = written.problems().errorCount();
-      Scenario.Rule rule = rule(written);
-      if (written.problems().errorCount() > errorsBefore) {
-        continue;
-      }
-      if (rules.stream().anyMatch(earlier -> earlier.covers(rule))) {
-        unused.report(
-            written,
-            "this rule never applies, because an earlier one matches all that it does",
-            "only the first that matches counts, so put the narrower rule first");
-      }
-      rules.add(rule);
-    }
-    return rules;
-  }
-
-  private static Scenario.Rule rule(Field rule) {
-    rule.withKeys(
-        List.of("dag_id", "task_id", "run_id", "logical_date", "attempt", "takes", "outcome"));
-    return new Scenario.Rule(
-        rule.get("dag_id").text().orElse(null),
-        rule.get("task_id").text().orElse(null),
-        rule.get("run_id").text().orElse(null),
-        time(rule.get("logical_date")).orElse(null),
-        rule.get("attempt").number(1, 1_000_000).orElse(null),
-        rule.get("takes").duration().orElse(Scenario.Rule.USUAL.takes()),
-        rule.get("outcome")
-            .choice(List.of(AttemptOutcome.SUCCESS, AttemptOutcome.FAILED, AttemptOutcome.SKIPPED))
-            .orElse(AttemptOutcome.SUCCESS));
-  }
-
-  private static Optional<Instant> time(Field field) {
+  static Optional<Instant> time(Field field) {
     return field.as(text -> Times.parse(text, ZoneOffset.UTC));
   }
 

@@ -6,17 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.commands.CommandResult;
 import dev.belfry.model.Plugins;
-import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.Times;
-import dev.belfry.protocol.AttemptId;
-import dev.belfry.protocol.AttemptOutcome;
-import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
-import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Offer;
-import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.Moment;
@@ -24,24 +17,19 @@ import dev.belfry.scheduler.engine.Outcome;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Wrappers;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Drives the engine through a scenario. Workers are unlimited and start a task at once. They go on
- * during an outage, while reports and steps wait in order.
- */
+/** Drives the engine through a scenario. During an outage, reports and steps wait in order. */
 public final class Simulator {
-  private static final WorkerId WORKER = new WorkerId("simulator", "1");
+  /** One step of the engine. */
+  public record Turn(Instant at, String owner, Input input, Outcome outcome) {}
 
   /** What comes first at one instant. Wakes come after both. */
   private enum Phase {
@@ -55,7 +43,7 @@ public final class Simulator {
 
   private final Scenario scenario;
   private final Supplier<Engine> engine;
-  private final Consumer<Outcome> observer;
+  private final Consumer<Turn> observer;
   private final MemoryRows rows;
   private final NavigableSet<Pending> pending =
       new TreeSet<>(
@@ -65,7 +53,7 @@ public final class Simulator {
   private final NavigableSet<Alarm> alarms =
       new TreeSet<>(comparing(Alarm::at).thenComparing(Alarm::rank));
   private final Map<String, Alarm> lastAlarms = new HashMap<>();
-  private final Map<AttemptId, Pending> results = new HashMap<>();
+  private final Workers workers;
   private long numbered;
   private Instant now;
   private Instant upSince;
@@ -74,25 +62,31 @@ public final class Simulator {
    * @param engine asked for before each step
    */
   public Simulator(
-      Scenario scenario, Supplier<Engine> engine, MemoryRows rows, Consumer<Outcome> observer) {
+      Scenario scenario, Supplier<Engine> engine, MemoryRows rows, Consumer<Turn> observer) {
     this.scenario = scenario;
     this.engine = engine;
     this.rows = rows;
     this.observer = observer;
     this.now = scenario.from();
     this.upSince = Instant.EPOCH;
-    scenario.steps().forEach(step -> pending.add(new Pending(step, Phase.STEP, numbered++)));
+    this.workers = new Workers(scenario, this::report);
+    scenario.steps().forEach(this::add);
+  }
+
+  public void add(Scenario.Step step) {
+    pending.add(new Pending(step, Phase.STEP, numbered++));
   }
 
   /** Passes on each event, and the answer to each command. */
   public static void run(
       Scenario scenario, Plugins plugins, Consumer<Event> events, Consumer<CommandResult> answers) {
-    Engine engine = MemoryRows.newEngine(plugins);
+    Engine engine = MemoryRows.newEngine(plugins, scenario.workerTimeout());
     new Simulator(
             scenario,
             () -> engine,
             new MemoryRows(),
-            outcome -> {
+            turn -> {
+              Outcome outcome = turn.outcome();
               if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
                 throw outcome.failure();
               }
@@ -103,24 +97,23 @@ public final class Simulator {
                 Event.from(output).ifPresent(events);
               }
             })
-        .run();
+        .runUntil(scenario.until());
   }
 
-  public void run() {
+  public void runUntil(Instant until) {
     while (!pending.isEmpty() || !alarms.isEmpty()) {
       Instant nextInput =
           pending.isEmpty() ? Instant.MAX : Times.later(now, pending.first().step().at());
       Instant nextAlarm = alarms.isEmpty() ? Instant.MAX : Times.later(now, alarms.first().at());
-      now = Times.earlier(nextInput, nextAlarm);
-      if (now.isAfter(scenario.until())) {
+      Instant next = Times.earlier(nextInput, nextAlarm);
+      if (next.isAfter(until)) {
         return;
       }
+      now = next;
       Scenario.Step step =
           nextAlarm.isBefore(nextInput) ? null : requireNonNull(pending.pollFirst()).step();
       if (step instanceof Scenario.Send send) {
-        if (send.body() instanceof AttemptResult result) {
-          results.remove(result.getAttempt());
-        }
+        workers.delivered(send.body(), now);
         apply(send.owner(), new Input.Message(send.body(), send.at()));
       } else if (step instanceof Scenario.Outage outage) {
         upSince = Times.later(upSince, endOf(outage));
@@ -143,7 +136,7 @@ public final class Simulator {
   }
 
   private void apply(String owner, Input input) {
-    Outcome outcome = engine.get().apply(rows, owner, input, new Moment(now, upSince));
+    Outcome outcome = engine.get().apply(rows, owner, input, new Moment(now, upSince, 0));
     rows.apply(outcome);
     Alarm last = lastAlarms.getOrDefault(owner, new Alarm(Instant.MAX, lastAlarms.size(), owner));
     var next = new Alarm(requireNonNullElse(outcome.wakeAt(), Instant.MAX), last.rank(), owner);
@@ -152,65 +145,21 @@ public final class Simulator {
     if (outcome.wakeAt() != null) {
       alarms.add(next);
     }
-    observer.accept(outcome);
+    observer.accept(new Turn(now, owner, input, outcome));
     for (SpecificRecord output : outcome.outputs()) {
       if (output instanceof Envelope envelope) {
         report(now, envelope.getTo(), requireNonNull(Wrappers.bodyOf(envelope)));
       } else if (output instanceof Offer offer) {
-        report(now, owner, new Claim(offer.getAttempt(), WORKER));
+        workers.take(offer, now);
       } else if (output instanceof Grant grant) {
-        obey(grant);
+        workers.obey(grant, now);
       }
     }
   }
 
-  private void obey(Grant grant) {
-    AttemptId attempt = grant.getAttempt();
-    if (grant.getKind() == GrantKind.START) {
-      Scenario.Rule rule =
-          scenario.rules().stream()
-              .filter(candidate -> candidate.matches(grant))
-              .findFirst()
-              .orElse(Scenario.Rule.USUAL);
-      Long timeout = grant.getTimeoutMs();
-      if (timeout != null && rule.takes().toMillis() > timeout) {
-        finish(
-            attempt,
-            now.plusMillis(timeout),
-            AttemptOutcome.TIMED_OUT,
-            "stopped after its execution_timeout of "
-                + Durations.format(Duration.ofMillis(timeout)));
-      } else {
-        finish(
-            attempt,
-            now.plus(rule.takes()),
-            rule.outcome(),
-            rule.outcome() == AttemptOutcome.FAILED ? "the scenario fails it" : null);
-      }
-    } else if (grant.getKind() == GrantKind.STOP) {
-      Pending result = results.get(attempt);
-      if (result != null && result.step().at().isAfter(now)) {
-        pending.remove(result);
-        finish(attempt, now, AttemptOutcome.FAILED, "stopped");
-      }
-    }
-  }
-
-  private void finish(
-      AttemptId attempt, Instant end, AttemptOutcome outcome, @Nullable String error) {
-    results.put(
-        attempt,
-        report(
-            end,
-            attempt.getDagId(),
-            new AttemptResult(
-                attempt, WORKER, outcome, end, error, Map.of(), Map.of(), null, false, null, 0L,
-                List.of())));
-  }
-
-  private Pending report(Instant at, String owner, SpecificRecord body) {
+  private Runnable report(Instant at, String owner, SpecificRecord body) {
     var item = new Pending(new Scenario.Send(at, owner, body), Phase.REPORT, numbered++);
     pending.add(item);
-    return item;
+    return () -> pending.remove(item);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.state.AgendaRow;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +40,13 @@ final class Agenda {
     rows.forEachOwn(
         PREFIX,
         (owner, bytes) -> {
-          AgendaRow row = codec.decode(AgendaRow.class, bytes);
-          remember(owner, row.getWakeAt(), row.getBusy());
+          try {
+            AgendaRow row = codec.decode(AgendaRow.class, bytes);
+            remember(owner, row.getWakeAt(), row.getBusy());
+          } catch (SerializationException e) {
+            // Its next step says when it needs waking.
+            remember(owner, Instant.now().truncatedTo(ChronoUnit.MILLIS), true);
+          }
         });
   }
 

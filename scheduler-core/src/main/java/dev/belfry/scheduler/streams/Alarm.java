@@ -24,6 +24,9 @@ final class Alarm {
   private @Nullable Cancellable scheduled;
   private Instant ringsAt = Instant.MAX;
 
+  /** {@link #ringsAt} holds only until the clock jumps. */
+  private long jumped;
+
   Alarm(ProcessorContext<?, ?> context, Pace pace, Runnable action) {
     this.context = context;
     this.pace = pace;
@@ -32,9 +35,11 @@ final class Alarm {
 
   /** It may ring earlier, so the action must check what is due. */
   void ringBy(Instant time) {
-    if (!time.isBefore(ringsAt)) {
+    long jumpedNow = SteadyTime.PROCESS.read().jumpedMillis();
+    if (!time.isBefore(ringsAt) && jumpedNow == jumped) {
       return;
     }
+    jumped = jumpedNow;
     Instant now = Instant.now();
     long delay =
         Math.max(
@@ -51,7 +56,7 @@ final class Alarm {
               close();
               action.run();
             });
-    pace.expect(this, System.currentTimeMillis() + delay);
+    pace.expect(this, delay);
   }
 
   void close() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.Marker;
-import dev.belfry.scheduler.engine.Moment;
 import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,8 +92,9 @@ final class Horizon {
     }
   }
 
-  Moment moment(Instant now) {
-    return new Moment(now, requireNonNullElse(upSince, now));
+  Instant upSince(Instant now) {
+    noticeGap(now);
+    return requireNonNullElse(upSince, now);
   }
 
   private void noticeGap(Instant now) {
@@ -108,6 +108,10 @@ final class Horizon {
     probed = false;
     upSince = null;
     outstanding = null;
+    if (readUpTo.isAfter(now)) {
+      // The clock has gone back, so reports are yet to be written for times that it had passed.
+      readUpTo = Instant.MIN;
+    }
     quietUntil =
         hasRunningWork.getAsBoolean()
             ? Times.later(now.plus(SETTLING), gapSeen.plus(SETTLING_AFTER_GAP))

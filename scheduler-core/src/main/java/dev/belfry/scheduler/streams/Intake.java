@@ -15,16 +15,22 @@ import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.Marker;
 import dev.belfry.protocol.Publication;
+import dev.belfry.scheduler.engine.CommandIds;
 import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.Rows;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
+import dev.belfry.templates.web.Escapes;
 import dev.belfry.text.InvalidValue;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -32,6 +38,8 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Passes documents and commands to the partitions that own their DAGs. What cannot be passed on is
@@ -42,6 +50,8 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
 
   /** Stands for the DAG in the rejection of a record that names none. */
   private static final String UNNAMED = "_unnamed";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
   private final Cluster cluster;
   private final Router router;
@@ -78,20 +88,21 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
   }
 
   private Outbound document(String key, Record<byte[], byte[]> record) {
-    Header header = record.headers().lastHeader(Topic.COMMAND_ID_HEADER);
     var publication =
-        new Publication(
-            null,
-            null,
-            header == null || header.value() == null
-                ? null
-                : shortened(new String(header.value(), UTF_8)));
+        new Publication(null, null, header(record, Topic.COMMAND_ID_HEADER), null, false);
     try {
+      publication.setSource(
+          Optional.ofNullable(header(record, Topic.SOURCE_HEADER))
+              .map(Scalars::kafkaName)
+              .orElse(null));
+      publication.setTakeOver(
+          Scalars.flag(requireNonNullElse(header(record, Topic.TAKE_OVER_HEADER), "false")));
       if (record.value() != null && record.value().length > Limits.DOCUMENT_BYTES) {
         throw new InvalidValue(
             "the document is over the limit of " + (Limits.DOCUMENT_BYTES >> 10) + " KB");
       }
       publication.setDocument(record.value() == null ? null : YamlText.decode(record.value()));
+      requireOwnId(publication.getCommandId(), key + " " + publication, true);
     } catch (InvalidValue e) {
       publication.setFault(e.getMessage());
     }
@@ -104,6 +115,41 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
     }
     return router.route(
         dagId, Wrappers.envelope(dagId, Instant.ofEpochMilli(record.timestamp()), publication));
+  }
+
+  private static @Nullable String header(Record<byte[], byte[]> record, String name) {
+    Header header = record.headers().lastHeader(name);
+    return header == null || header.value() == null
+        ? null
+        : shortened(new String(header.value(), UTF_8));
+  }
+
+  private void requireOwnId(@Nullable String commandId, String request, boolean takesIt) {
+    if (commandId == null || commandId.isEmpty()) {
+      return;
+    }
+    var rows = new StoredRows(requireNonNull(context).getStateStore(STORE));
+    Map<String, byte @Nullable []> changes =
+        Rows.Failure.unwrap(
+                () ->
+                    new CommandIds(rows, new RegisteredRows(cluster))
+                        .take(commandId, request, Instant.now()))
+            .orElseThrow(() -> new InvalidValue(CommandIds.TAKEN));
+    if (takesIt) {
+      changes.forEach(rows::put);
+    }
+  }
+
+  /** Whoever writes JSON here still waits for an answer under the id that it has. */
+  private static String statedCommandId(byte @Nullable [] value) {
+    try {
+      return value != null
+              && Json.readObject(new String(value, UTF_8)).get("command_id") instanceof String id
+          ? shortened(id)
+          : "";
+    } catch (BelfryException e) {
+      return "";
+    }
   }
 
   private static String statedId(@Nullable String document) {
@@ -126,13 +172,32 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
             "the command is over the limit of " + (Limits.DOCUMENT_BYTES >> 10) + " KB");
       }
       String owner = ownerOf(command, key);
+      List<String> unknown =
+          cluster.wire().unknownFields(Command.class, record.headers(), record.value());
+      if (!unknown.isEmpty()) {
+        throw new InvalidValue(
+            "this scheduler does not know " + String.join(", ", unknown),
+            "upgrade it, or leave that out");
+      }
+      requireOwnId(
+          command.getCommandId(),
+          Command.newBuilder(command)
+              .setDryRun(false)
+              .setTextParams(new TreeMap<>(command.getTextParams()))
+              .build()
+              .toString(),
+          !command.getDryRun());
       return router.route(
           owner, Wrappers.envelope(owner, Instant.ofEpochMilli(record.timestamp()), command));
     } catch (InvalidValue | SerializationException e) {
+      LOG.warn(
+          "Refusing a record of {}: {}",
+          cluster.name(Topic.COMMANDS),
+          Escapes.oneLine(shortened(BelfryException.describe(e))));
       return router.route(
           dagId,
           new CommandResult(
-              commandId,
+              commandId.isEmpty() ? statedCommandId(record.value()) : commandId,
               dagId,
               Instant.now(),
               Verdict.REFUSED,

@@ -4,7 +4,10 @@ import dev.belfry.protocol.Marker;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Topic;
+import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
@@ -39,6 +42,14 @@ final class Markers implements AutoCloseable {
                 LOG.warn("Timers are delayed, because {}", BelfryException.describe(failure));
               }
             });
+  }
+
+  /** Makes every partition look at the clock. Nobody waits for these markers. */
+  void nudge(int partitions) {
+    IntStream.range(0, partitions)
+        .forEach(
+            partition ->
+                send(partition, Wrappers.report(new Marker(partition, "", Instant.now()))));
   }
 
   @Override

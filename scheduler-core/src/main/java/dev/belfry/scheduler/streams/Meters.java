@@ -1,5 +1,7 @@
 package dev.belfry.scheduler.streams;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
 import dev.belfry.events.DagChange;
@@ -26,6 +28,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +39,11 @@ import org.jspecify.annotations.Nullable;
 final class Meters {
   private static final Map<Enum<?>, Counter> COUNTERS = new HashMap<>();
   private static final Map<Object, Instant> NEXT_WAKES = new ConcurrentHashMap<>();
+  private static final AtomicLong WAKES = new AtomicLong();
   private static final Timer SCHEDULE_LAG =
       Timer.builder("belfry.schedule.lag").register(Metrics.globalRegistry);
+
+  private static volatile @Nullable Instant failingSince;
 
   static {
     // Each begins at zero, or Prometheus would miss its first rise.
@@ -84,7 +90,13 @@ final class Meters {
   }
 
   static void woke(Instant due, Instant now) {
+    WAKES.incrementAndGet();
     SCHEDULE_LAG.record(Duration.between(due, now));
+  }
+
+  /** How often any DAG has been woken. */
+  static long wakes() {
+    return WAKES.get();
   }
 
   /** Null once the partition has left this process. */
@@ -99,9 +111,21 @@ final class Meters {
     }
   }
 
+  /**
+   * Null once the threads work again. What they decide until then is never committed, so all of it
+   * is overdue.
+   */
+  static void failingSince(@Nullable Instant time) {
+    failingSince = time;
+  }
+
   static double overdueSeconds() {
     Instant now = Instant.now();
-    return Duration.between(NEXT_WAKES.values().stream().reduce(now, Times::earlier), now)
+    return Duration.between(
+                NEXT_WAKES.values().stream()
+                    .reduce(
+                        Times.earlier(now, requireNonNullElse(failingSince, now)), Times::earlier),
+                now)
             .toMillis()
         / 1000.0;
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pace {
   private static final ThreadLocal<Pace> CURRENT =
-      ThreadLocal.withInitial(() -> new Pace(System::currentTimeMillis));
+      ThreadLocal.withInitial(() -> new Pace(SteadyTime.PROCESS::milliseconds));
   private static final long LONGEST_POLL_MILLIS = 500;
 
   /** A thread that was frozen or blocked for this long has been away. */
@@ -93,8 +93,8 @@ final class Pace {
     hasWoken = true;
   }
 
-  void expect(Alarm alarm, long atMillis) {
-    alarms.put(alarm, atMillis);
+  void expect(Alarm alarm, long delayMillis) {
+    alarms.put(alarm, clock.getAsLong() + delayMillis);
   }
 
   void forget(Alarm alarm) {

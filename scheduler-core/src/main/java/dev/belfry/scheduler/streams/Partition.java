@@ -1,7 +1,6 @@
 package dev.belfry.scheduler.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
@@ -14,6 +13,7 @@ import dev.belfry.protocol.Marker;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
+import dev.belfry.scheduler.engine.Moment;
 import dev.belfry.scheduler.engine.Outcome;
 import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.scheduler.engine.Rows;
@@ -25,6 +25,7 @@ import dev.belfry.schemas.registry.RegistryUnavailableException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.zone.ZoneRulesProvider;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -41,6 +42,7 @@ import org.slf4j.LoggerFactory;
 /** The DAGs and pools of one partition. Their rows, timers and events commit together. */
 final class Partition {
   private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
+  private static final String ZONE_RULES = ZoneRulesProvider.getVersions("UTC").lastKey();
   private static final String ORDER_KEY = StoredRows.OWN + "order";
 
   /** Waking goes on for this long at a time, and then lets reports in. */
@@ -59,6 +61,8 @@ final class Partition {
   private final Roster roster;
   private final Engine engine;
   private final Horizon horizon;
+  private final PartitionClock clock;
+  private final Refresher refresher;
   private final Alarm alarm;
   private long order;
 
@@ -79,12 +83,16 @@ final class Partition {
     this.agenda = new Agenda(rows, codec);
     this.roster = new Roster(rows, codec, queues);
     this.engine = new Engine(settings, codec, roster::serves);
+    this.clock = new PartitionClock(rows, number);
+    this.refresher = new Refresher(rows, agenda::busy);
     this.horizon =
         new Horizon(
             number,
             now(),
             agenda::hasBusy,
-            pace::lastGap,
+            // Measured against the wall clock, the last gap moves when that jumps, so a jump counts
+            // as one too.
+            () -> pace.lastGap().plusMillis(SteadyTime.PROCESS.read().jumpedMillis()),
             marker -> {
               markers.send(number, marker);
               pace.sentMarker();
@@ -92,7 +100,7 @@ final class Partition {
     this.alarm = new Alarm(context, pace, this::tick);
     byte[] stored = rows.get(ORDER_KEY);
     this.order = stored == null ? 0 : ByteBuffer.wrap(stored).getLong();
-    alarm.ringBy(horizon.nextAction(agenda.nextWake()));
+    alarm.ringBy(now());
   }
 
   void process(Record<byte[], byte[]> record) {
@@ -173,7 +181,9 @@ final class Partition {
                         0,
                         0,
                         attempts,
-                        false),
+                        false,
+                        false,
+                        0L),
                     writtenAt));
   }
 
@@ -189,6 +199,7 @@ final class Partition {
   }
 
   private void tick() {
+    refresher.expect(Engine.RELEASE + " " + ZONE_RULES + " " + clock.read().shiftMillis());
     Instant safe = horizon.advance(now(), agenda::firstWakeAfter);
     long end = System.nanoTime() + WAKE_SLICE.toNanos();
     for (Optional<String> owner = agenda.dueBy(safe);
@@ -198,8 +209,9 @@ final class Partition {
       step(owner.get(), new Input.Wake(safe));
       pace.woke();
     }
+    refresher.goOn(end, owner -> step(owner, new Input.Refresh()));
     Meters.nextWake(this, agenda.nextWake());
-    if (agenda.dueBy(safe).isPresent()) {
+    if (agenda.dueBy(safe).isPresent() || refresher.isUnderWay()) {
       pace.hasMoreToWake();
       alarm.ringBy(now());
     } else {
@@ -208,21 +220,14 @@ final class Partition {
   }
 
   private void step(String owner, Input input) {
-    Prepared prepared;
-    try {
-      prepared =
-          RegistryUnavailableException.outwait(
-              () ->
-                  engine.apply(
-                      rows,
-                      owner,
-                      input,
-                      horizon.moment(now()),
-                      outcome -> prepare(owner, outcome)));
-    } catch (Rows.Failure e) {
-      // Streams recovers from its own exceptions only if it sees them as they were.
-      throw (RuntimeException) requireNonNull(e.getCause());
-    }
+    Prepared prepared =
+        Rows.Failure.unwrap(
+            () ->
+                RegistryUnavailableException.outwait(
+                    () ->
+                        engine.apply(
+                            rows, owner, input, moment(), outcome -> prepare(owner, outcome))));
+    clock.store();
     Outcome outcome = prepared.outcome();
     if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
       LOG.error("A step of {} failed", owner, outcome.failure());
@@ -236,6 +241,11 @@ final class Partition {
       rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
     }
     pace.worked(commit);
+  }
+
+  private Moment moment() {
+    PartitionClock.Reading time = clock.read();
+    return new Moment(time.now(), horizon.upSince(time.now()), time.shiftMillis());
   }
 
   private Prepared prepare(String owner, Outcome outcome) {

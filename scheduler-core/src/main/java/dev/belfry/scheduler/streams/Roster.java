@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.kafka.common.errors.SerializationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +45,14 @@ final class Roster {
     this.codec = codec;
     this.queues = queues;
     rows.forEachOwn(
-        WORKERS, (name, bytes) -> workers.put(name, codec.decode(WorkerRow.class, bytes)));
+        WORKERS,
+        (name, bytes) -> {
+          try {
+            workers.put(name, codec.decode(WorkerRow.class, bytes));
+          } catch (SerializationException e) {
+            LOG.warn("Forgetting the worker {} until its next heartbeat: {}", name, e.getMessage());
+          }
+        });
     rows.forEachOwn(QUEUES, (name, bytes) -> served.add(name));
   }
 
@@ -77,7 +85,9 @@ final class Roster {
                 heartbeat.getQueues(),
                 heartbeat.getSlots(),
                 heartbeat.getBusy(),
-                at)));
+                at,
+                heartbeat.getDraining(),
+                heartbeat.getSkewMs())));
     for (String gone :
         workers.keySet().stream()
             .filter(

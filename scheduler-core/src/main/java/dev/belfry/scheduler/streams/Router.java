@@ -5,6 +5,7 @@ import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Offer;
@@ -14,6 +15,7 @@ import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
+import dev.belfry.schemas.history.PublishedDag;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,15 @@ final class Router {
     }
     if (output instanceof CommandResult result) {
       return to(partitionOf(result.getDagId()), result.getDagId(), result);
+    }
+    if (output instanceof DagDefinition definition) {
+      return new Outbound(
+          cluster.name(Topic.DEFINITIONS),
+          partitionOf(owner),
+          PublishedDag.keyOf(owner, definition.getDagVersion()),
+          Wrappers.bodyOf(definition) == null ? null : encode(definition),
+          null,
+          false);
     }
     if (output instanceof Status status) {
       byte[] value = Wrappers.bodyOf(status) == null ? null : encode(status);

@@ -6,15 +6,10 @@ import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicSetup;
-import dev.belfry.schemas.registry.RegistryUnavailableException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +42,6 @@ public final class Scheduler implements Role {
 
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
 
-  private static final int MOST_FAILURES_A_MINUTE = 10;
-
   private final Cluster cluster;
   private final Admin admin;
   private final KafkaStreams streams;
@@ -56,31 +49,34 @@ public final class Scheduler implements Role {
   private final Janitor janitor;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private final Deque<Instant> failures = new ArrayDeque<>();
+  private final Health health;
 
   /** Creates what is missing in Kafka and the registry, and starts. */
   public Scheduler(Cluster cluster, Options options) {
     this.cluster = cluster;
+    StateFolder.loadLibrary();
     this.admin = cluster.admin();
     try {
       TopicSetup setup = prepare(cluster, admin, options.topics());
       var router = new Router(cluster, options.topics().partitions());
       markers = new Markers(cluster, router);
-      var queues = new Queues(setup);
-      var codec = new RegisteredRows(cluster);
+      health = new Health(() -> markers.nudge(options.topics().partitions()));
+      Meters.expectPartitions(options.topics().partitions());
+      Topology topology =
+          topology(router, new RegisteredRows(cluster), new Queues(setup), options.engine());
       streams =
-          new KafkaStreams(
-              topology(router, codec, queues, options.engine()),
-              settings(options, setup),
-              new PacedClients());
+          StateFolder.open(options.stateFolder(), () -> start(topology, settings(options, setup)));
     } catch (RuntimeException e) {
       admin.close(Duration.ZERO);
       throw e;
     }
     janitor = new Janitor(cluster, admin);
-    Meters.expectPartitions(options.topics().partitions());
-    streams.setUncaughtExceptionHandler(this::recoverFrom);
-    streams.setStateListener(
+  }
+
+  private KafkaStreams start(Topology topology, Properties settings) {
+    var started = new KafkaStreams(topology, settings, new PacedClients(), SteadyTime.PROCESS);
+    started.setUncaughtExceptionHandler(this::recoverFrom);
+    started.setStateListener(
         (state, before) -> {
           if (state == KafkaStreams.State.RUNNING) {
             ready.complete(null);
@@ -90,7 +86,13 @@ public final class Scheduler implements Role {
                 new BelfryException("the scheduler has stopped on an error"));
           }
         });
-    streams.start();
+    try {
+      started.start();
+    } catch (RuntimeException e) {
+      started.close();
+      throw e;
+    }
+    return started;
   }
 
   /** Creates the topics and registers the schemas, as a scheduler does when it starts. */
@@ -106,17 +108,6 @@ public final class Scheduler implements Role {
   }
 
   private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
-    // Fetching every id now means that no write will have to wait for the registry.
-    CompletableFuture<Void> registered =
-        Threads.start(
-            "schemas",
-            () ->
-                cluster
-                    .subjects()
-                    .forEach(
-                        (subject, type) ->
-                            RegistryUnavailableException.outwait(
-                                () -> cluster.wire().idOf(subject, type))));
     TopicSetup setup =
         cluster.outwait(
             () -> {
@@ -125,7 +116,8 @@ public final class Scheduler implements Role {
               attempt.ensureQueues(List.of(Job.DEFAULT_QUEUE));
               return attempt;
             });
-    registered.join();
+    // Fetching every id now means that no write will have to wait for the registry.
+    cluster.publishSchemas();
     return setup;
   }
 
@@ -220,16 +212,15 @@ public final class Scheduler implements Role {
             setup.minInSync(),
             "topic.segment.bytes",
             32 << 20));
+    TopicSetup.ANY_TIMESTAMP.forEach(
+        (key, value) -> settings.put(StreamsConfig.TOPIC_PREFIX + key, value));
     var properties = new Properties();
     properties.putAll(settings);
     return properties;
   }
 
-  private synchronized StreamThreadExceptionResponse recoverFrom(Throwable failure) {
-    Instant now = Instant.now();
-    failures.add(now);
-    failures.removeIf(time -> time.isBefore(now.minusSeconds(60)));
-    if (failures.size() <= MOST_FAILURES_A_MINUTE) {
+  private StreamThreadExceptionResponse recoverFrom(Throwable failure) {
+    if (health.survives(failure)) {
       LOG.warn(
           "A scheduler thread failed, and starts again from its last commit: {}",
           BelfryException.describe(failure));
@@ -260,6 +251,7 @@ public final class Scheduler implements Role {
   @Override
   public void close() {
     janitor.close();
+    health.close();
     streams.close(
         CloseOptions.timeout(Duration.ofSeconds(20))
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

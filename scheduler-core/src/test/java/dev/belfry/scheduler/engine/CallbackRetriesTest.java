@@ -50,7 +50,7 @@ class CallbackRetriesTest {
     assertThat(dag.all(Delivery.class)).hasSize(1);
     dag.pass(Duration.ofSeconds(1));
     report(3, DeliveryOutcome.FAILED, 0);
-    dag.pass(Duration.ofDays(400));
+    dag.pass(Duration.ofDays(29));
     assertThat(dag.last(Status.class).getDeadLetter().getError()).isEqualTo("down");
     dag.send(CommandClient.command(CommandKind.RETRY_DEAD_LETTERS, "d"));
     report(4, DeliveryOutcome.FAILED, 0);
@@ -115,5 +115,16 @@ class CallbackRetriesTest {
                     0L,
                     false)))
         .isEmpty();
+  }
+
+  @Test
+  void aDeadLetterGoesWithTheRunsOfItsTime() {
+    isPermanent = true;
+    report(1, DeliveryOutcome.FAILED, 0);
+    dag.pass(Duration.ofDays(30));
+
+    assertThat(dag.last(Status.class).getDeadLetter()).isNull();
+    assertThat(dag.keys()).noneMatch(key -> key.contains("e-0"));
+    assertThat(dag.all(Delivery.class)).isEmpty();
   }
 }

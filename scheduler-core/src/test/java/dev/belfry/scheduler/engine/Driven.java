@@ -2,17 +2,25 @@ package dev.belfry.scheduler.engine;
 
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
+import dev.belfry.commands.CommandResult;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Envelope;
+import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Publication;
+import dev.belfry.protocol.Status;
+import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerId;
+import dev.belfry.protocol.WorkerRole;
 import dev.belfry.scheduler.simulation.MemoryRows;
+import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,6 +28,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.avro.specific.SpecificRecord;
 
 /** One DAG named d, with inputs that a test makes by hand, as real workers would. */
@@ -32,8 +42,9 @@ final class Driven {
   Instant upSince = Instant.EPOCH;
 
   final MemoryRows rows = new MemoryRows();
-  private final Engine engine;
+  private Engine engine;
   private Instant wakeAt;
+  private long clockShift;
 
   Driven(String rest) {
     this(rest, false);
@@ -46,12 +57,31 @@ final class Driven {
                 Duration.ofMinutes(5), Duration.ofDays(30), null, true, endsNoops, Plugins.NONE),
             MemoryRows.CODEC,
             queues::contains);
-    send(new Publication("{dag_id: d, " + rest + "}", null, null));
+    publish(rest);
+  }
+
+  static Publication.Builder publication(String rest) {
+    return Publication.newBuilder()
+        .setCommandId(UUID.randomUUID().toString())
+        .setDocument("{dag_id: d, " + rest + "}");
+  }
+
+  List<SpecificRecord> publish(String rest) {
+    return send(publication(rest).clearCommandId().build());
+  }
+
+  List<SpecificRecord> beat(List<AttemptId> listed) {
+    return send(
+        Heartbeat.newBuilder()
+            .setWorker(WORKER)
+            .setRole(WorkerRole.TASKS)
+            .setAttempts(listed)
+            .build());
   }
 
   /** Returns what this input alone put out. */
   List<SpecificRecord> apply(Input input) {
-    Outcome outcome = engine.apply(rows, "d", input, new Moment(now, upSince));
+    Outcome outcome = engine.apply(rows, "d", input, new Moment(now, upSince, clockShift));
     rows.apply(outcome);
     wakeAt = outcome.wakeAt();
     outputs.addAll(outcome.outputs());
@@ -89,6 +119,65 @@ final class Driven {
     AttemptId attempt = last(Offer.class).getAttempt();
     send(new Claim(attempt, WORKER));
     return attempt;
+  }
+
+  /** The clock jumps, and the partition tells the DAG. */
+  void jump(Duration by) {
+    now = now.plus(by);
+    upSince = now;
+    clockShift += by.toMillis();
+    apply(new Input.Refresh());
+  }
+
+  /** As a new process, which has parsed nothing. */
+  void restart() {
+    engine = new Engine(engine.settings, MemoryRows.CODEC, queues::contains);
+  }
+
+  /** Returns what was there. */
+  byte[] store(String key, byte[] bytes) {
+    byte[] old = rows.get("d\0" + key);
+    rows.apply(new Outcome(Map.of("d\0" + key, bytes), List.of(), null, false, null));
+    return old;
+  }
+
+  <T extends SpecificRecord> void edit(String key, Class<T> type, Consumer<T> change) {
+    T row = MemoryRows.CODEC.decode(type, rows.get("d\0" + key));
+    change.accept(row);
+    store(key, MemoryRows.CODEC.encode(row));
+  }
+
+  List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    rows.scan("d\0", "d\1", false, (key, bytes) -> keys.add(key.substring(2)));
+    return keys;
+  }
+
+  String answer(SpecificRecord request) {
+    send(request);
+    CommandResult result = last(CommandResult.class);
+    return AvroJson.word(result.getVerdict()) + ": " + result.getMessage();
+  }
+
+  void succeed(AttemptId attempt) {
+    send(result(attempt, AttemptOutcome.SUCCESS, now, null, Map.of()));
+  }
+
+  List<Wait> dagWaits() {
+    return all(Status.class).stream()
+        .filter(status -> status.getDag() != null)
+        .reduce((older, newer) -> newer)
+        .orElseThrow()
+        .getDag()
+        .getWaits();
+  }
+
+  <T> List<T> mail(Class<T> type) {
+    return all(Envelope.class).stream()
+        .map(Wrappers::bodyOf)
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
   }
 
   void pass(Duration time) {

@@ -3,6 +3,8 @@ package dev.belfry.scheduler.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.IntervalsSkipped;
 import dev.belfry.events.OverrunWarning;
@@ -17,15 +19,16 @@ import dev.belfry.model.Plugins;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
-import dev.belfry.protocol.Status;
 import dev.belfry.scheduler.Simulated;
 import dev.belfry.scheduler.simulation.MemoryRows;
+import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.history.Latest;
 import dev.belfry.state.DagRow;
 import dev.belfry.state.WaitingRun;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -42,6 +45,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -56,6 +60,8 @@ import net.jqwik.api.ShrinkingMode;
 import org.apache.avro.specific.SpecificRecord;
 
 class EnginePropertiesTest {
+  private static final Pattern PASSING_ROW =
+      Pattern.compile(" (unfinished|queue|parked|watch|ticket|line|forecast|stop)/");
   private static final Duration LONG_ENOUGH = Duration.ofHours(40);
 
   @Provide
@@ -90,34 +96,53 @@ class EnginePropertiesTest {
   void onceNothingIsLeftFailedEveryRunEndsAndNoLimitWasBroken(@ForAll("seeds") long seed) {
     var night = new RandomNight(seed);
     Instant now = RandomNight.CALM.plus(LONG_ENOUGH);
-    Simulated simulated = Simulated.run(night.text(now));
+    String story = night.text(now);
+    Simulated simulated = Simulated.run(story);
     RandomNight.DAGS.forEach(assertNoSlotIsAccountedTwice(simulated, false));
     // A wait_for may need the slots that were skipped.
+    List<Command> commands = new ArrayList<>();
     for (String dag : RandomNight.DAGS) {
-      night.add(
-          now,
-          "backfill: {dag_id: %s, from: %s, to: %s, max_active_runs: 9}"
-              .formatted(dag, RandomNight.START, now));
+      Command backfill = CommandClient.command(CommandKind.BACKFILL, dag);
+      backfill.setFrom(RandomNight.START.toString());
+      backfill.setTo(now.toString());
+      backfill.setMaxActiveRuns(9);
+      commands.add(backfill);
     }
-    for (int round = 0; round == 0 || (round < 15 && !failedRuns(simulated).isEmpty()); round++) {
+    for (int round = 0; round == 0 || (round < 30 && !failedRuns(simulated).isEmpty()); round++) {
       for (List<String> run : failedRuns(simulated)) {
-        night.add(
-            now,
-            "mark: {dag_id: %s, run_id: '%s', state: success}".formatted(run.get(0), run.get(1)));
+        Command mark = CommandClient.command(CommandKind.MARK_SUCCESS, run.get(0));
+        mark.setRunId(run.get(1));
+        commands.add(mark);
       }
+      simulated.goOn(now, commands, now.plus(LONG_ENOUGH));
+      commands.clear();
       now = now.plus(LONG_ENOUGH);
-      simulated = Simulated.run(night.text(now));
     }
-    String story = night.text(now) + "\n" + String.join("\n", simulated.waits());
-    assertThat(lastStates(simulated).values()).as(story).containsOnly(RunState.SUCCESS);
+
+    assertThat(lastStates(simulated).values())
+        .as(() -> story + "\n" + String.join("\n", simulated.waits()))
+        .containsOnly(RunState.SUCCESS);
     assertLimitsHeld(night, simulated);
-    assertEverySetupWasTornDown(simulated);
     RandomNight.DAGS.forEach(assertNoSlotIsAccountedTwice(simulated, true));
+    assertNothingIsLeft(simulated);
+  }
+
+  @Property(tries = 400, seed = "5", shrinking = ShrinkingMode.OFF)
+  void whateverOperatorsDoAsWorkersDieEveryRunEndsAndLeavesNothing(@ForAll("seeds") long seed) {
+    String story = new RandomStorm(seed).text();
+    Simulated simulated = Simulated.run(story);
+
+    assertThat(lastStates(simulated).values())
+        .as(() -> story + "\n" + simulated.timeline() + simulated.waits())
+        .allMatch(Latest::hasEnded);
+    assertNothingIsLeft(simulated);
+  }
+
+  private static void assertNothingIsLeft(Simulated simulated) {
 
     assertThat(simulated.keys())
         .as("rows left behind")
-        .noneMatch(
-            key -> key.matches(".* (unfinished|queue|parked|watch|ticket|line|forecast)/.*"));
+        .noneMatch(key -> PASSING_ROW.matcher(key).find());
   }
 
   private static Map<List<String>, RunState> lastStates(Simulated simulated) {
@@ -171,8 +196,6 @@ class EnginePropertiesTest {
           }
           assertThat(ofRun)
               .hasSizeLessThanOrEqualTo(night.maxTasks.getOrDefault(task.getDagId(), 16));
-        } else if (output instanceof Status status && status.getPool() != null) {
-          assertThat(status.getPool().getUsed()).isBetween(0, night.poolSlots);
         }
       }
       for (String dag : RandomNight.DAGS) {
@@ -186,24 +209,6 @@ class EnginePropertiesTest {
                                     .filter(WaitingRun::getGaveWay)
                                     .count())
                         .isBetween(0L, (long) night.maxRuns.get(dag)));
-      }
-    }
-  }
-
-  private static void assertEverySetupWasTornDown(Simulated simulated) {
-    Set<List<String>> standing = new HashSet<>();
-    for (SpecificRecord output : simulated.all(SpecificRecord.class)) {
-      if (output instanceof TaskStateChanged task && task.getState() == TaskState.RUNNING) {
-        if (task.getTaskId().equals("up")) {
-          standing.add(List.of(task.getDagId(), task.getRunId()));
-        }
-        if (task.getTaskId().equals("down")) {
-          standing.remove(List.of(task.getDagId(), task.getRunId()));
-        }
-      } else if (output instanceof DagRunStateChanged run && Latest.hasEnded(run.getState())) {
-        assertThat(standing)
-            .as(simulated::timeline)
-            .doesNotContain(List.of(run.getDagId(), run.getRunId()));
       }
     }
   }

@@ -6,7 +6,6 @@ import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
-import dev.belfry.protocol.Publication;
 import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.state.CounterRow;
@@ -31,7 +30,7 @@ class HeadRowTest {
       writeEarlierForm();
     }
     dag.pass(Duration.ofDays(30));
-    dag.send(new Publication("{dag_id: d, tasks: {b: {noop: true}}}", null, null));
+    dag.publish("tasks: {b: {noop: true}}");
 
     dag.pass(Duration.ofDays(30).minusMinutes(31));
     assertThat(dag.rows.get("d\0" + Keys.version(1))).isNotNull();

@@ -9,13 +9,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A random scenario: three hourly DAGs that use every feature, with ten hours of failures, outages
- * and operators.
+ * A random scenario: three hourly DAGs that use every feature, with ten hours of failures, dying
+ * workers, outages and operators.
  */
 final class RandomNight {
   static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
@@ -25,37 +24,30 @@ final class RandomNight {
 
   final Map<String, Integer> maxRuns = new HashMap<>();
   final Map<String, Integer> maxTasks = new HashMap<>();
-  final int poolSlots;
 
-  private final Random random;
+  private final Dice dice;
   private final List<String> dags = new ArrayList<>();
   private final List<String> rules = new ArrayList<>();
   private final List<String> steps = new ArrayList<>();
 
   RandomNight(long seed) {
-    random = new Random(seed);
-    poolSlots = 1 + random.nextInt(2);
+    dice = new Dice(seed);
+
     for (String dag : DAGS) {
-      maxRuns.put(dag, 1 + random.nextInt(3));
-      maxTasks.put(dag, 1 + random.nextInt(3));
+      maxRuns.put(dag, 1 + dice.below(3));
+      maxTasks.put(dag, 1 + dice.below(3));
       dags.add(document(dag));
     }
     dags.add("{dag_id: follower, schedule: {after: [d0, d1]}, tasks: {t0: {~T}}}");
     for (int count = 0; count < 14; count++) {
       rules.add(
-          "{dag_id: %s, task_id: %s, logical_date: %s, attempt: %d, takes: %dm, outcome: %s}"
-              .formatted(
-                  pick(DAGS),
-                  task(),
-                  slot(),
-                  1 + random.nextInt(2),
-                  random.nextInt(150),
-                  pick(List.of("failed", "failed", "skipped", "success"))));
+          "{dag_id: %s, task_id: %s, logical_date: %s, attempt: %d, %s}"
+              .formatted(dice.pick(DAGS), task(), slot(), 1 + dice.below(2), dice.attempt(150)));
     }
-    rules.add("{takes: %dm}".formatted(random.nextInt(12)));
-    add(START, "pool: {name: db, slots: " + poolSlots + "}");
-    for (int count = random.nextInt(25); count > 0; count--) {
-      add(START.plus(Duration.ofMinutes(5L * random.nextInt(12 * HOURS))), operation(pick(DAGS)));
+    rules.add("{takes: %dm}".formatted(dice.below(12)));
+    add(START, "pool: {name: db, slots: " + (1 + dice.below(2)) + "}");
+    for (int count = dice.below(25); count > 0; count--) {
+      add(START.plus(Duration.ofMinutes(5L * dice.below(12 * HOURS))), operation(dice.pick(DAGS)));
     }
     for (String dag : DAGS) {
       add(CALM, "publish: " + document(dag));
@@ -63,7 +55,7 @@ final class RandomNight {
     }
   }
 
-  void add(Instant at, String step) {
+  private void add(Instant at, String step) {
     steps.add("{at: " + at + ", " + step + "}");
   }
 
@@ -80,27 +72,30 @@ final class RandomNight {
   private String operation(String dag) {
     String run =
         "dag_id: %s, run_id: '%s'"
-            .formatted(
-                dag, random.nextInt(4) == 0 ? "m" + random.nextInt(3) : "scheduled__" + slot());
-    return switch (random.nextInt(13)) {
-      case 0 -> "scheduler_down: " + (1 + random.nextInt(200)) + "m";
+            .formatted(dag, dice.below(4) == 0 ? "m" + dice.below(3) : "scheduled__" + slot());
+    return switch (dice.below(13)) {
+      case 0 -> "scheduler_down: " + (1 + dice.below(200)) + "m";
       case 1 -> "pause: " + dag;
       case 2 -> "resume: " + dag;
       case 3, 4 ->
           "trigger: {dag_id: %s, run_id: m%d%s}"
-              .formatted(dag, random.nextInt(3), maybe(2, ", logical_date: " + slot()));
+              .formatted(dag, dice.below(3), dice.maybe(2, ", logical_date: " + slot()));
       case 5 -> "cancel: {" + run + "}";
-      case 6, 7 -> "clear: {" + run + maybe(2, ", tasks: " + task()) + "}";
+      case 6, 7 ->
+          "clear: {"
+              + run
+              + dice.pick(List.of("", ", latest: true", ", tasks: " + task(), ", tasks: " + task()))
+              + "}";
       case 8 ->
           "mark: {"
               + run
-              + maybe(2, ", task_id: t" + random.nextInt(3))
+              + dice.maybe(2, ", task_id: t" + dice.below(3))
               + ", state: "
-              + pick(List.of("success", "failed"))
+              + dice.pick(List.of("success", "failed"))
               + "}";
       case 9 ->
           "backfill: {dag_id: %s, from: %s, to: %s, reprocess: %s}"
-              .formatted(dag, START, slot(), pick(List.of("none", "failed", "all")));
+              .formatted(dag, START, slot(), dice.pick(List.of("none", "failed", "all")));
       case 10 -> "delete: " + dag;
       default -> "publish: " + document(dag);
     };
@@ -109,42 +104,42 @@ final class RandomNight {
   /** Every version keeps its slots and its limits, so that the invariants can be stated once. */
   private String document(String dag) {
     List<String> tasks = new ArrayList<>(List.of("up: {~T" + conditions(dag) + "}"));
-    int count = 1 + random.nextInt(4);
+    int count = 1 + dice.below(4);
     for (int index = 0; index < count; index++) {
       List<String> upstream =
           IntStream.range(-1, index)
-              .filter(above -> random.nextBoolean())
+              .filter(above -> dice.oneIn(2))
               .mapToObj(above -> above < 0 ? "up" : "t" + above)
               .toList();
       tasks.add(
           "t%d: {%s, upstream: %s%s%s}"
               .formatted(
                   index,
-                  pick(List.of("~T", "~T", "~T", "noop: true")),
+                  dice.pick(List.of("~T", "~T", "~T", "noop: true")),
                   upstream,
                   triggerRule(upstream),
                   conditions(dag)));
     }
     tasks.add(
         "down: {~T, teardown_of: up, upstream: t%d%s}"
-            .formatted(random.nextInt(count), maybe(4, ", pool: db")));
+            .formatted(dice.below(count), dice.maybe(4, ", pool: db")));
     return "{dag_id: %s, schedule: '@hourly', end_date: %s, catchup: %s, max_active_runs: %d, max_active_tasks: %d%s, tasks: {%s}}"
         .formatted(
             dag,
             START.plus(Duration.ofHours(HOURS - 1)),
-            random.nextBoolean(),
+            dice.oneIn(2),
             maxRuns.get(dag),
             maxTasks.get(dag),
-            maybe(5, ", depends_on_previous_run: true")
-                + maybe(2, ", sla: 40m")
-                + maybe(2, ", deadline: 90m")
-                + maybe(5, ", dagrun_timeout: 2h")
-                + maybe(5, ", max_lateness: 100m"),
+            dice.maybe(5, ", depends_on_previous_run: true")
+                + dice.maybe(2, ", sla: 40m")
+                + dice.maybe(2, ", deadline: 90m")
+                + dice.maybe(5, ", dagrun_timeout: 2h")
+                + dice.maybe(5, ", max_lateness: 100m"),
             String.join(", ", tasks));
   }
 
   private String triggerRule(List<String> upstream) {
-    String rule = maybe(3, ", trigger_rule: " + pick(List.of(TriggerRule.values())));
+    String rule = dice.maybe(3, ", trigger_rule: " + dice.pick(List.of(TriggerRule.values())));
     return upstream.isEmpty() ? "" : rule;
   }
 
@@ -153,41 +148,33 @@ final class RandomNight {
    * is a cycle in itself.
    */
   private String conditions(String dag) {
-    String other = pick(DAGS);
+    String other = dice.pick(DAGS);
     String keys =
-        maybe(4, ", depends_on_past: true")
-            + maybe(8, ", wait_for_downstream: true")
-            + maybe(4, ", pool: db")
-            + maybe(4, ", retries: 1")
-            + maybe(9, ", allow_failure: true")
-            + maybe(9, ", poll: {every: 5m, timeout: 20m}")
-            + maybe(6, ", sla: 20m")
-            + maybe(6, ", deadline: 1h")
-            + maybe(8, ", execution_timeout: 1h")
-            + maybe(
+        dice.maybe(4, ", depends_on_past: true")
+            + dice.maybe(8, ", wait_for_downstream: true")
+            + dice.maybe(4, ", pool: db")
+            + dice.maybe(4, ", retries: 1")
+            + dice.maybe(9, ", allow_failure: true")
+            + dice.maybe(9, ", poll: {every: 5m, timeout: 20m}")
+            + dice.maybe(6, ", sla: 20m")
+            + dice.maybe(6, ", deadline: 1h")
+            + dice.maybe(8, ", execution_timeout: 1h")
+            + dice.maybe(
                 6,
                 ", wait_for: {dag: %s, offset: %s, timeout: 900d%s%s}"
                     .formatted(
                         other,
                         other.compareTo(dag) < 0 ? "0" : "-1h",
-                        maybe(3, ", all_since: 3h"),
-                        maybe(3, ", task: t0")));
+                        dice.maybe(3, ", all_since: 3h"),
+                        dice.maybe(3, ", task: t0")));
     return keys.contains("poll") ? keys.replace(", retries: 1", "") : keys;
   }
 
   private Instant slot() {
-    return START.plus(Duration.ofHours(random.nextInt(HOURS)));
+    return START.plus(Duration.ofHours(dice.below(HOURS)));
   }
 
   private String task() {
-    return pick(List.of("up", "t0", "t0", "t1", "t2", "down"));
-  }
-
-  private String maybe(int oneIn, String text) {
-    return random.nextInt(oneIn) == 0 ? text : "";
-  }
-
-  private <T> T pick(List<T> choices) {
-    return choices.get(random.nextInt(choices.size()));
+    return dice.pick(List.of("up", "t0", "t0", "t1", "t2", "down"));
   }
 }

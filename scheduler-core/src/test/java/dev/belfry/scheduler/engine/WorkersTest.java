@@ -15,12 +15,10 @@ import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
-import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerId;
-import dev.belfry.protocol.WorkerRole;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
 import java.time.Duration;
@@ -84,7 +82,7 @@ class WorkersTest {
     for (List<AttemptId> listed :
         List.of(List.of(attempt), List.of(attempt), List.<AttemptId>of())) {
       dag.pass(Duration.ofMinutes(4));
-      dag.send(new Heartbeat(Driven.WORKER, WorkerRole.TASKS, List.of(), 1, 1, listed, false));
+      dag.beat(listed);
     }
     assertThat(dag.last(TaskStateChanged.class).getState()).isEqualTo(TaskState.RUNNING);
     dag.pass(Duration.ofMinutes(1));

@@ -70,6 +70,16 @@ class HorizonTest {
     echo(60);
     assertThat(advance(64, 10)).isEqualTo(START.plusSeconds(3));
     recover(65);
-    assertThat(horizon.moment(START.plusSeconds(70)).upSince()).isEqualTo(START.plusSeconds(65));
+    assertThat(horizon.upSince(START.plusSeconds(70))).isEqualTo(START.plusSeconds(65));
+  }
+
+  @Test
+  void afterTheClockHasGoneBackNothingFiresOnTheStrengthOfAnOldMarker() {
+    recover(600);
+    lastGap = lastGap.minusSeconds(600);
+
+    assertThat(advance(1, 2)).isBefore(START);
+    recover(4);
+    assertThat(advance(4, 2)).isEqualTo(START.plusSeconds(4));
   }
 }

@@ -8,7 +8,6 @@ import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -19,13 +18,10 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 
@@ -36,7 +32,6 @@ import org.apache.kafka.common.errors.WakeupException;
 public final class EventHistory implements AutoCloseable {
   private static final Duration LONG_FETCH = Duration.ofSeconds(2);
   private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final int LANE_BUFFER = 2000;
 
   /** The event that comes next in one partition. */
   private record Head(PartitionMerge merge, Lane lane, long timestamp) implements Comparable<Head> {
@@ -53,8 +48,7 @@ public final class EventHistory implements AutoCloseable {
   private final Duration fetchWait;
   private final KafkaConsumer<String, byte[]> consumer;
   private final Admin admin;
-  private final Map<TopicPartition, Lane> lanes = new HashMap<>();
-  private final List<PartitionMerge> merges = new ArrayList<>();
+  private final Lanes lanes;
   private final SortedSet<String> truncated = new TreeSet<>();
   private long size;
   private volatile boolean stopped;
@@ -75,6 +69,7 @@ public final class EventHistory implements AutoCloseable {
     this.fetchWait = fetchWait;
     this.consumer = cluster.reader(fetchWait);
     this.admin = cluster.admin();
+    this.lanes = new Lanes(cluster, admin);
     try {
       open();
     } catch (RuntimeException e) {
@@ -84,23 +79,16 @@ public final class EventHistory implements AutoCloseable {
   }
 
   private void open() {
-    query
-        .topics()
-        .forEach(
-            topic ->
-                cluster
-                    .partitions(consumer, topic, query.dagId())
-                    .forEach(partition -> lanes.put(partition, new Lane(partition))));
-    lanes.values().stream()
-        .collect(Collectors.groupingBy(lane -> lane.partition.partition()))
-        .values()
-        .forEach(group -> merges.add(new PartitionMerge(group)));
-    consumer.assign(lanes.keySet());
-    takeBounds();
-    Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(lanes.keySet());
+    lanes.add(
+        query.topics().stream()
+            .flatMap(topic -> cluster.partitions(consumer, topic, query.dagId()).stream())
+            .collect(Collectors.toMap(partition -> partition, partition -> 0L)));
+    consumer.assign(lanes.partitions());
+    lanes.takeBounds();
+    Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(lanes.partitions());
     Map<TopicPartition, Long> starts =
-        query.since() == null ? beginnings : offsetsAt(query.since());
-    for (Lane lane : lanes.values()) {
+        query.since() == null ? beginnings : lanes.offsetsAt(query.since());
+    for (Lane lane : lanes.all()) {
       long beginning = requireNonNull(beginnings.get(lane.partition));
       lane.position = starts.getOrDefault(lane.partition, lane.committedEnd);
       consumer.seek(lane.partition, lane.position);
@@ -122,7 +110,7 @@ public final class EventHistory implements AutoCloseable {
   }
 
   public long remaining() {
-    return lanes.values().stream()
+    return lanes.all().stream()
         .mapToLong(lane -> Math.max(0, lane.committedEnd - lane.nextOffset()))
         .sum();
   }
@@ -131,7 +119,7 @@ public final class EventHistory implements AutoCloseable {
    * Passes on what has happened so far, and runs {@code afterBatch} whenever it must wait for more.
    */
   public void read(Consumer<Event> visitor, Runnable afterBatch) {
-    List<PartitionMerge> unfinished = new ArrayList<>(merges);
+    List<PartitionMerge> unfinished = new ArrayList<>(lanes.merges());
     long lastHeard = System.nanoTime();
     while (!stopped) {
       unfinished.removeIf(PartitionMerge::isPastBounds);
@@ -152,14 +140,10 @@ public final class EventHistory implements AutoCloseable {
   /** Goes on from where {@link #read} ended, until {@link #stop} is called. */
   public void follow(Consumer<Event> visitor, Runnable afterBatch) {
     while (!stopped) {
-      for (PartitionMerge merge : merges) {
-        for (Lane lane = merge.next(); lane != null && !stopped; lane = merge.next()) {
-          passOn(merge.take(lane), visitor);
-        }
-      }
+      boolean needsRecords = lanes.passOn(record -> passOn(record, visitor));
       afterBatch.run();
-      if (merges.stream().anyMatch(PartitionMerge::needsNewBounds)) {
-        takeBounds();
+      if (!needsRecords) {
+        lanes.takeBounds();
       } else if (!stopped) {
         fetch();
       }
@@ -197,7 +181,7 @@ public final class EventHistory implements AutoCloseable {
   }
 
   private void passOn(ConsumerRecord<String, byte[]> record, Consumer<Event> visitor) {
-    if (query.matches(record)) {
+    if (!stopped && query.matches(record)) {
       cluster
           .decodePatiently(record, cluster.topicNamed(record.topic()).type())
           .map(Event::new)
@@ -206,53 +190,16 @@ public final class EventHistory implements AutoCloseable {
   }
 
   private boolean fetch() {
-    consumer.resume(lanes.keySet());
-    consumer.pause(
-        lanes.values().stream()
-            .filter(lane -> lane.fetched.size() >= LANE_BUFFER)
-            .map(lane -> lane.partition)
-            .toList());
+    consumer.resume(lanes.partitions());
+    consumer.pause(lanes.full());
     ConsumerRecords<String, byte[]> records;
     try {
       records = consumer.poll(fetchWait);
     } catch (WakeupException e) {
       return true;
     }
-    for (Lane lane : lanes.values()) {
-      lane.fetched.addAll(records.records(lane.partition));
-    }
-    records
-        .nextOffsets()
-        .forEach(
-            (partition, next) -> requireNonNull(lanes.get(partition)).position = next.offset());
+    lanes.fill(records);
     return !records.nextOffsets().isEmpty();
-  }
-
-  private void takeBounds() {
-    list(OffsetSpec.latest(), IsolationLevel.READ_COMMITTED)
-        .forEach((partition, end) -> requireNonNull(lanes.get(partition)).committedEnd = end);
-    list(OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
-        .forEach((partition, end) -> requireNonNull(lanes.get(partition)).writtenEnd = end);
-  }
-
-  private Map<TopicPartition, Long> offsetsAt(Instant time) {
-    return list(
-        OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli())), IsolationLevel.READ_COMMITTED);
-  }
-
-  private Map<TopicPartition, Long> list(OffsetSpec spec, IsolationLevel isolation) {
-    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-    lanes.keySet().forEach(partition -> request.put(partition, spec));
-    Map<TopicPartition, Long> offsets = new HashMap<>();
-    cluster
-        .await(admin.listOffsets(request, new ListOffsetsOptions(isolation)).all())
-        .forEach(
-            (partition, found) -> {
-              if (found.offset() >= 0) {
-                offsets.put(partition, found.offset());
-              }
-            });
-    return offsets;
   }
 
   @Override

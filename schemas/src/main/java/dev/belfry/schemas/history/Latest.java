@@ -1,7 +1,6 @@
 package dev.belfry.schemas.history;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.belfry.events.DagChange;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
@@ -11,43 +10,31 @@ import dev.belfry.schemas.Topic;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How things stand now, folded from the event topics. */
 public final class Latest {
-  /** A DAG that is published. */
-  public record PublishedDag(DagChanged publication, boolean paused) {
-    public String document() {
-      return requireNonNull(publication.getDocument());
-    }
-  }
-
   private Latest() {}
 
-  /** One DAG, or all for null. */
-  public static SortedMap<String, PublishedDag> dags(Cluster cluster, @Nullable String dagId) {
-    SortedMap<String, PublishedDag> dags = new TreeMap<>();
+  /** The text of a DAG's last publication. */
+  static Optional<String> document(Cluster cluster, String dagId) {
+    var last = new AtomicReference<String>();
     read(
         cluster,
         Topic.DAG_EVENTS,
         dagId,
         event -> {
-          var change = (DagChanged) event.record();
-          switch (change.getChange()) {
-            case PUBLISHED -> dags.put(event.dagId(), new PublishedDag(change, change.getPaused()));
-            case DELETED -> dags.remove(event.dagId());
-            default ->
-                dags.computeIfPresent(
-                    event.dagId(),
-                    (id, dag) -> new PublishedDag(dag.publication(), change.getPaused()));
+          if (event.record() instanceof DagChanged change
+              && change.getChange() == DagChange.PUBLISHED) {
+            last.set(change.getDocument());
           }
         });
-    return dags;
+    return Optional.ofNullable(last.get());
   }
 
   /**

@@ -6,6 +6,8 @@ import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.AvroRuntimeException;
@@ -66,6 +68,47 @@ public final class RegistryClient {
                 Map.of("schema", textOf(schema)))
             .status()
         == 200;
+  }
+
+  /** False only if the registry says that it has no such subject. */
+  public boolean mayHave(String subject) {
+    return http.call("GET", versionsPath(subject) + "/latest", null).status() != 404;
+  }
+
+  /** Every schema that has been registered under a subject, by its id. */
+  public Map<Integer, Schema> versionsOf(String subject) {
+    Map<Integer, Schema> versions = new TreeMap<>();
+    int newest =
+        http.call("GET", versionsPath(subject) + "/latest", null).body().get("version")
+                instanceof Integer last
+            ? last
+            : 0;
+    for (int version = 1; version <= newest; version++) {
+      if (http.call("GET", versionsPath(subject) + "/" + version, null).body().get("id")
+          instanceof Integer id) {
+        find(id).ifPresent(schema -> versions.put(id, schema));
+      }
+    }
+    return versions;
+  }
+
+  private static String versionsPath(String subject) {
+    return "/subjects/" + URLEncoder.encode(subject, UTF_8) + "/versions";
+  }
+
+  /** Empty if the registry shows no Avro schema under this id. */
+  public Optional<Schema> find(int id) {
+    try {
+      return Optional.of(schemaOf(id));
+    } catch (SerializationException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Asks again, since a wrong registry may have given the answer that is cached. */
+  public Optional<Schema> refresh(int id) {
+    schemas.remove(id);
+    return find(id);
   }
 
   Schema schemaOf(int id) {

@@ -1,11 +1,10 @@
 package dev.belfry.schemas.registry;
 
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Obstacle;
 import dev.belfry.schemas.Threads;
 import java.time.Duration;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The registry cannot be used just now. This says nothing about the record in hand, so try it
@@ -13,20 +12,30 @@ import org.slf4j.LoggerFactory;
  */
 public final class RegistryUnavailableException extends BelfryException {
   private static final long serialVersionUID = 1L;
-  private static final Logger LOG = LoggerFactory.getLogger(RegistryUnavailableException.class);
 
-  RegistryUnavailableException(String message) {
+  public RegistryUnavailableException(String message) {
     super(message);
   }
 
   /** Repeats the work until the registry answers, or the thread is interrupted. */
   public static <T> T outwait(Supplier<T> work) {
-    while (true) {
-      try {
-        return work.get();
-      } catch (RegistryUnavailableException e) {
-        LOG.warn("Waiting, because {}", e.getMessage());
+    try {
+      return work.get();
+    } catch (RegistryUnavailableException first) {
+      return outwait(work, first);
+    }
+  }
+
+  private static <T> T outwait(Supplier<T> work, RegistryUnavailableException first) {
+    try (var obstacle = new Obstacle()) {
+      obstacle.raise(describe(first));
+      while (true) {
         Threads.pause(Duration.ofSeconds(1));
+        try {
+          return work.get();
+        } catch (RegistryUnavailableException e) {
+          obstacle.raise(describe(e));
+        }
       }
     }
   }

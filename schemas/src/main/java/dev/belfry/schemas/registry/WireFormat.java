@@ -1,12 +1,22 @@
 package dev.belfry.schemas.registry;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.schemas.AvroBinary;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
@@ -23,14 +33,26 @@ public final class WireFormat {
   private static final byte BY_ID = 0;
   private static final byte BY_GUID = 1;
 
+  /** Knows which ids are an installation's own. */
+  public interface Witness {
+    /** Asked about a record that cannot be read. It throws {@link RegistryUnavailableException} if the registry is to blame. */
+    boolean isOwn(int id);
+  }
+
   private record Registration(String subject, Class<? extends SpecificRecord> type) {}
 
   private final RegistryClient registry;
+  private final Witness witness;
   private final Function<Registration, Integer> register;
   private final Map<Registration, Integer> ids = new ConcurrentHashMap<>();
   private final Map<UUID, Schema> schemasByGuid = new ConcurrentHashMap<>();
 
   public WireFormat(RegistryClient registry) {
+    this(registry, id -> false);
+  }
+
+  public WireFormat(RegistryClient registry, Witness witness) {
+    this.witness = witness;
     this.registry = registry;
     this.register = key -> registry.idOf(key.subject(), AvroBinary.schemaOf(key.type()));
   }
@@ -46,16 +68,72 @@ public final class WireFormat {
 
   public <T extends SpecificRecord> T decode(
       Class<T> type, @Nullable Headers headers, byte @Nullable [] bytes) {
+    try {
+      return read(
+          headers,
+          bytes,
+          (writer, offset) -> AvroBinary.decode(type, writer, requireNonNull(bytes), offset));
+    } catch (SerializationException e) {
+      if (bytes == null || bytes.length < 5 || bytes[0] != BY_ID || !witness.isOwn(ByteBuffer.wrap(bytes).getInt(1))) {
+        throw e;
+      }
+      // The registry may have come right in between.
+      return read(
+          headers, bytes, (writer, offset) -> AvroBinary.decode(type, writer, bytes, offset));
+    }
+  }
+
+  /**
+   * The fields that a record sets to other than their default, and that {@code type} lacks. The
+   * record must be readable.
+   */
+  public List<String> unknownFields(
+      Class<? extends SpecificRecord> type, Headers headers, byte[] bytes) {
+    return read(
+        headers,
+        bytes,
+        (writer, offset) -> {
+          List<Schema.Field> unknown =
+              writer.getFields().stream()
+                  .filter(field -> AvroBinary.schemaOf(type).getField(field.name()) == null)
+                  .toList();
+          if (unknown.isEmpty()) {
+            return List.of();
+          }
+          GenericRecord whole = readWhole(writer, bytes, offset);
+          return unknown.stream()
+              .filter(
+                  field ->
+                      !field.hasDefaultValue()
+                          || !Objects.equals(
+                              whole.get(field.pos()), GenericData.get().getDefaultValue(field)))
+              .map(Schema.Field::name)
+              .toList();
+        });
+  }
+
+  private static GenericRecord readWhole(Schema writer, byte[] bytes, int offset) {
+    try {
+      return new GenericDatumReader<GenericRecord>(writer)
+          .read(
+              null, DecoderFactory.get().binaryDecoder(bytes, offset, bytes.length - offset, null));
+    } catch (IOException | RuntimeException e) {
+      throw new SerializationException("the value does not fit its schema", e);
+    }
+  }
+
+  private <T> T read(
+      @Nullable Headers headers, byte @Nullable [] bytes, BiFunction<Schema, Integer, T> reader) {
     if (bytes == null) {
       throw new SerializationException("the record has no value");
     }
     Header header = headers == null ? null : headers.lastHeader(SCHEMA_HEADER);
     if (header != null && header.value() != null) {
-      return AvroBinary.decode(type, schemaAt(ByteBuffer.wrap(header.value())), bytes, 0);
+      return reader.apply(schemaAt(ByteBuffer.wrap(header.value())), 0);
     }
     ByteBuffer prefix = ByteBuffer.wrap(bytes);
     Schema writer = schemaAt(prefix);
-    return AvroBinary.decode(type, writer, bytes, prefix.position());
+    return reader.apply(writer, prefix.position());
   }
 
   private Schema schemaAt(ByteBuffer bytes) {

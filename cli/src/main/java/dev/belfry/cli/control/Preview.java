@@ -1,0 +1,75 @@
+package dev.belfry.cli.control;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import dev.belfry.cli.Documents;
+import dev.belfry.commands.CommandResult;
+import dev.belfry.commands.Verdict;
+import dev.belfry.model.Dag;
+import dev.belfry.model.StoredForm;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Ownership;
+import dev.belfry.schemas.history.PublishedDag;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the scheduler would answer to a publication, with the lines that would change. */
+record Preview(Cluster cluster, @Nullable String source, boolean takeOver) {
+  private static final int LINES_AROUND = 2;
+
+  CommandResult of(Dag dag, String text, @Nullable PublishedDag present) {
+    if (present == null) {
+      return result(dag, Verdict.APPLIED, dag.id() + " would be new", List.of());
+    }
+    var ownership = new Ownership(dag.id(), present.inForce().getSource());
+    boolean same = Arrays.equals(StoredForm.write(dag), StoredForm.write(Documents.dagOf(present)));
+    Optional<String> objection = ownership.objection(source, takeOver);
+    if (objection.isPresent() && !(same && source == null)) {
+      return result(dag, Verdict.REFUSED, objection.get(), List.of());
+    }
+    String newOwner =
+        Objects.equals(ownership.after(source), ownership.owner())
+            ? ""
+            : ", and would belong to the source " + source;
+    if (same) {
+      return result(
+          dag,
+          newOwner.isEmpty() ? Verdict.UNCHANGED : Verdict.APPLIED,
+          dag.id() + " is unchanged" + newOwner,
+          List.of());
+    }
+    return result(
+        dag,
+        Verdict.APPLIED,
+        dag.id() + " would change from version " + present.inForce().getDagVersion() + newOwner,
+        present
+            .document(cluster)
+            .map(old -> diff(old, text))
+            .orElse(List.of("(the text of that version is no longer kept)")));
+  }
+
+  private static List<String> diff(String old, String text) {
+    List<String> before = old.lines().toList();
+    List<String> lines =
+        UnifiedDiffUtils.generateUnifiedDiff(
+            "",
+            "",
+            before,
+            DiffUtils.diff(
+                before,
+                text.lines().toList(),
+                new com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace<>()),
+            LINES_AROUND);
+    // The first two would name the files.
+    return lines.stream().skip(2).toList();
+  }
+
+  private static CommandResult result(
+      Dag dag, Verdict verdict, String message, List<String> details) {
+    return new CommandResult("", dag.id(), Instant.now(), verdict, message, details, null);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.belfry.it;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.belfry.commands.CommandKind;
+import java.util.concurrent.ConcurrentHashMap;
+import java.io.IOException;
+import dev.belfry.harness.Installation;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.belfry.harness.Program;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.belfry.harness.Webhook;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.belfry.harness.Program.eventually;
+
+class ListenerOrderIT {
+  @TempDir Path folder;
+
+  @Test
+  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerIsKilled() throws IOException {
+    try (var belfry = new Installation(folder); var pager = new Webhook()) {
+      belfry.launchWithout("callback-worker", "console");
+      belfry.environment.putAll(Map.of(
+              "BELFRY_LISTENER_PAGER_EVENTS", "SlaMissed,DagRunStateChanged:success",
+              "BELFRY_LISTENER_PAGER_ACTION", "{http: {url: '%s/{{ dag_id }}', json: {said: '{{ run_id }} {{ reason }}'}}, retries: 99, retry_delay: 2s, retry_backoff: 1}".formatted(pager.url())));
+      Program worker = belfry.role("callback-worker");
+      Set<String> hasFailed = ConcurrentHashMap.newKeySet();
+      var isDown = new AtomicBoolean(true);
+      pager.answer = path -> hasFailed.add(path) || (path.equals("/down") && isDown.get()) ? 503 : 200;
+      for (String dag : List.of("down", "once")) {
+        belfry.publish(dag, "sla: 1s\nmax_active_runs: 1\ntasks: {a: {shell: sleep 1.3}}");
+        belfry.send(CommandKind.TRIGGER, dag, "r", 2);
+      }
+      List<String> inOrder = List.of("r0 sla_miss", "r0 success", "r1 sla_miss", "r1 success");
+
+      eventually(() -> assertThat(heard(pager, "/once")).hasSize(4));
+      assertThat(heard(pager, "/once")).isEqualTo(inOrder);
+      worker.close();
+      isDown.set(false);
+      belfry.role("callback-worker");
+
+      eventually(() -> assertThat(heard(pager, "/down")).hasSize(4));
+      assertThat(heard(pager, "/down")).isEqualTo(inOrder);
+    }
+  }
+
+  private static List<Object> heard(Webhook pager, String path) {
+    return pager.at(path).stream().filter(call -> call.status() == 200).map(call -> call.body().get("said")).toList();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.belfry.it.mishaps;
+
+import dev.belfry.harness.Http;
+import java.net.http.HttpResponse;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
+import java.io.UncheckedIOException;
+import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A role whose readiness a test can ask. */
+record Monitored(Program program, Http monitor) {
+  static Monitored start(Installation belfry, Object... words) {
+    int port = Installation.freePort();
+    belfry.environment.put("BELFRY_MONITOR_PORT", "" + port);
+    Program program = belfry.start(words);
+    belfry.environment.remove("BELFRY_MONITOR_PORT");
+    return new Monitored(program, Http.port(port));
+  }
+
+  void awaitReady() {
+    awaitAnswer(200, "ready");
+  }
+
+  void awaitUnready(String reason) {
+    awaitAnswer(503, reason);
+  }
+
+  private void awaitAnswer(int status, String text) {
+    await().ignoreException(UncheckedIOException.class).atMost(Program.PATIENCE).untilAsserted(() -> {
+          HttpResponse<String> answer = monitor.get("/readyz");
+          assertThat(answer.statusCode() + " " + answer.body()).as(program::err).startsWith("" + status).contains(text);
+        });
+  }
+}

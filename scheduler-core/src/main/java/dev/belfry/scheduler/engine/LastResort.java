@@ -1,0 +1,172 @@
+package dev.belfry.scheduler.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.commands.Command;
+import dev.belfry.events.DagChange;
+import dev.belfry.events.TaskState;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Heartbeat;
+import dev.belfry.protocol.PoolAnswer;
+import dev.belfry.protocol.Publication;
+import dev.belfry.protocol.Ticket;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Wrappers;
+import dev.belfry.state.DagRow;
+import dev.belfry.state.HeldRow;
+import dev.belfry.state.RunRow;
+import dev.belfry.state.TaskRow;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets aside a DAG whose steps cannot be taken, and answers for it meanwhile. It parses no version
+ * and relies on no row, so it cannot fail for the reason that the step did.
+ */
+final class LastResort {
+  private static final Duration RETRY = Duration.ofMinutes(1);
+
+  private final Step step;
+
+  LastResort(Step step) {
+    this.step = step;
+  }
+
+  /**
+   * A head that cannot be read gives way to one whose counters are beyond any that it can have had.
+   * Only a repair brings that DAG back.
+   */
+  static Step open(Engine engine, Rows rows, String dagId, Moment moment) {
+    try {
+      return new Step(engine, rows, dagId, moment);
+    } catch (Unreadable e) {
+      var table = new Table(rows, engine.codec, dagId);
+      DagRow head = Step.unknownDag(moment);
+      head.setSequence(moment.now().toEpochMilli());
+      head.setCounter(moment.now().toEpochMilli());
+      head.setNewestSlotRun(null);
+      table.put(Keys.HEAD, head);
+      var step = new Step(engine, table, dagId, moment);
+      head.setVersion(step.versions.stored().stream().max(Comparator.naturalOrder()).orElse(0));
+      head.setFirstPublishedAt(step.now);
+      new LastResort(step).announce(BelfryException.describe(e));
+      return step;
+    }
+  }
+
+  void setAside(String reason) {
+    if (step.dag.getSetAside() == null) {
+      announce(reason);
+      step.dag.setSuspendedUntil(step.now.plus(RETRY));
+    }
+  }
+
+  /**
+   * @param reason why a publication could not be applied
+   */
+  Outcome take(Input input, String reason) {
+    if (input instanceof Input.Wake && step.dag.getSuspendedUntil() != null) {
+      step.dag.setSuspendedUntil(step.now.plus(RETRY));
+    } else if (input instanceof Input.Message message) {
+      receive(message, reason);
+    }
+    return step.finish();
+  }
+
+  private void announce(String reason) {
+    step.dag.setSetAside(StringUtils.abbreviate(reason, 1000));
+    step.events.dagChanged(DagChange.PAUSED, null, List.of(requireNonNull(step.dag.getSetAside())));
+    step.definitions.inForceChanged();
+    step.explanations.publishDag();
+    for (String key : step.table.keysUnder(Keys.UNFINISHED)) {
+      step.table
+          .ifReadable(Keys.RUNS + key.substring(Keys.UNFINISHED.length()), RunRow.class)
+          .ifPresent(this::freeIdleSlots);
+    }
+  }
+
+  /** Other DAGs must not wait behind tasks that will not start. */
+  private void freeIdleSlots(RunRow run) {
+    String prefix = Keys.task(run.getKey(), "");
+    for (String key : step.table.keysUnder(prefix)) {
+      step.table
+          .ifReadable(key, TaskRow.class)
+          .filter(task -> task.getState() != TaskState.RUNNING)
+          .ifPresent(task -> freeSlot(run.getRunId(), key.substring(prefix.length()), task));
+    }
+  }
+
+  private void receive(Input.Message message, String reason) {
+    SpecificRecord body = message.body();
+    if (body instanceof Command command) {
+      refuse(
+          command.getCommandId(),
+          step.dagId
+              + " is set aside, because "
+              + step.dag.getSetAside()
+              + "; upgrade the scheduler, publish the DAG again, or delete it");
+    } else if (body instanceof Publication publication) {
+      step.events.dagChanged(
+          DagChange.REJECTED, null, List.of(StringUtils.abbreviate(reason, 1000)));
+      refuse(publication.getCommandId(), reason);
+    } else if (body instanceof Claim claim) {
+      step.attempts.tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
+    } else if (body instanceof AttemptResult result) {
+      freeSlotOf(result);
+      hold(new HeldRow(message.sentAt(), null, Wrappers.report(body)));
+    } else if (body instanceof DeliveryReport) {
+      hold(new HeldRow(message.sentAt(), null, Wrappers.report(body)));
+    } else if (!(body instanceof Heartbeat || body instanceof PoolAnswer)) {
+      hold(
+          new HeldRow(
+              message.sentAt(), Wrappers.envelope(step.dagId, message.sentAt(), body), null));
+    }
+  }
+
+  private void refuse(@Nullable String commandId, String reason) {
+    if (commandId != null) {
+      step.emit(Answer.refused(reason).toResult(commandId, step.dagId, step.now));
+    }
+  }
+
+  private void hold(HeldRow message) {
+    step.table.insert(Keys.HELD + Keys.sortable(step.nextNumber()), message);
+  }
+
+  private void freeSlotOf(AttemptResult result) {
+    AttemptId attempt = result.getAttempt();
+    try {
+      step.stops.of(attempt, result.getWorker()).ifPresent(step.stops::releaseSlot);
+      step.runs
+          .withId(attempt.getRunId())
+          .flatMap(
+              run ->
+                  step.table.ifReadable(Keys.task(run.key(), attempt.getTaskId()), TaskRow.class))
+          .filter(
+              task ->
+                  task.getAttempt() == attempt.getAttempt()
+                      && Objects.equals(result.getWorker(), task.getWorker()))
+          .ifPresent(task -> freeSlot(attempt.getRunId(), attempt.getTaskId(), task));
+    } catch (Unreadable | NoSuchElementException e) {
+      // The run is what is damaged. A repair frees the slot.
+    }
+  }
+
+  /** The row keeps its ticket, since a second release is harmless. */
+  private void freeSlot(String runId, String taskId, TaskRow task) {
+    if (task.getPool() != null && task.getPoolTicket() != null) {
+      step.poolTickets.release(
+          task.getPool(), new Ticket(step.dagId, runId, taskId, task.getPoolTicket()));
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.belfry.scheduler.simulation;
+
+import dev.belfry.model.text.Durations;
+import dev.belfry.model.text.Times;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Heartbeat;
+import dev.belfry.protocol.Offer;
+import dev.belfry.protocol.WorkerId;
+import dev.belfry.protocol.WorkerRole;
+import dev.belfry.scheduler.engine.EngineSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays the workers of a scenario. They are unlimited, start a task at once, and go on during an
+ * outage.
+ */
+final class Workers {
+  private static final WorkerId WORKER = new WorkerId("simulator", "1");
+
+  /** As rare as it can be without the attempt being lost. */
+  private static final Duration BEAT = EngineSettings.USUAL_WORKER_TIMEOUT.minusMinutes(1);
+
+  /** Takes what the workers say. */
+  interface Line {
+    /** Returns what takes the report back. */
+    Runnable report(Instant at, String dagId, SpecificRecord body);
+  }
+
+  private static final class Attempt {
+    final AttemptId id;
+    final Scenario.Rule rule;
+    final Instant start;
+    final Instant silentFrom;
+    Instant end = Instant.MAX;
+    Runnable takeBackResult = () -> {};
+
+    Attempt(AttemptId id, Scenario.Rule rule, Instant start) {
+      this.id = id;
+      this.rule = rule;
+      this.start = start;
+      this.silentFrom = rule.silentAfter() == null ? Instant.MAX : start.plus(rule.silentAfter());
+    }
+  }
+
+  private final List<Scenario.Rule> rules;
+  private final boolean beats;
+  private final Line line;
+  private final Map<AttemptId, Attempt> attempts = new HashMap<>();
+
+  Workers(Scenario scenario, Line line) {
+    this.rules = scenario.rules();
+    this.beats = scenario.losesWorkers();
+    this.line = line;
+  }
+
+  void take(Offer offer, Instant now) {
+    line.report(now, offer.getAttempt().getDagId(), new Claim(offer.getAttempt(), WORKER));
+  }
+
+  void obey(Grant grant, Instant now) {
+    Attempt running = attempts.get(grant.getAttempt());
+    if (grant.getKind() == GrantKind.START) {
+      start(grant, now);
+    } else if (grant.getKind() == GrantKind.STOP && running != null) {
+      Instant end = now.plus(running.rule.stopsIn());
+      if (end.isBefore(running.end)) {
+        finish(running, end, AttemptOutcome.FAILED, "stopped");
+      }
+    }
+  }
+
+  /** The scheduler has read this message. */
+  void delivered(SpecificRecord body, Instant now) {
+    if (body instanceof AttemptResult result) {
+      attempts.remove(result.getAttempt());
+    } else if (body instanceof Heartbeat heartbeat) {
+      Optional.ofNullable(attempts.get(heartbeat.getAttempts().get(0)))
+          .ifPresent(attempt -> beatAfter(now, attempt));
+    }
+  }
+
+  private void start(Grant grant, Instant now) {
+    Scenario.Rule rule =
+        rules.stream()
+            .filter(candidate -> candidate.matches(grant))
+            .findFirst()
+            .orElse(Scenario.Rule.USUAL);
+    var attempt = new Attempt(grant.getAttempt(), rule, now);
+    attempts.put(attempt.id, attempt);
+    Long timeout = grant.getTimeoutMs();
+    if (timeout != null && rule.takes().toMillis() > timeout) {
+      finish(
+          attempt,
+          now.plusMillis(timeout),
+          AttemptOutcome.TIMED_OUT,
+          "stopped after its execution_timeout of " + Durations.format(Duration.ofMillis(timeout)));
+    } else {
+      finish(
+          attempt,
+          now.plus(rule.takes()),
+          rule.outcome(),
+          rule.outcome() == AttemptOutcome.FAILED ? "the scenario fails it" : null);
+    }
+    beatAfter(now, attempt);
+  }
+
+  /** A worker that falls silent is heard for the last time at that very moment. */
+  private void beatAfter(Instant time, Attempt attempt) {
+    Instant next = Times.earlier(time.plus(BEAT), attempt.silentFrom);
+    if (beats && next.isAfter(time) && !next.isAfter(attempt.end)) {
+      line.report(
+          next,
+          attempt.id.getDagId(),
+          Heartbeat.newBuilder()
+              .setWorker(WORKER)
+              .setRole(WorkerRole.TASKS)
+              .setAttempts(List.of(attempt.id))
+              .build());
+    }
+  }
+
+  private void finish(
+      Attempt attempt, Instant end, AttemptOutcome outcome, @Nullable String error) {
+    attempt.takeBackResult.run();
+    attempt.end = end;
+    if (end.isBefore(attempt.silentFrom)) {
+      attempt.takeBackResult =
+          line.report(
+              end,
+              attempt.id.getDagId(),
+              new AttemptResult(
+                  attempt.id,
+                  WORKER,
+                  outcome,
+                  end,
+                  error,
+                  attempt.rule.outputs(),
+                  Map.of(),
+                  null,
+                  false,
+                  null,
+                  0L,
+                  List.of(),
+                  Duration.between(attempt.start, end).toMillis()));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.belfry.scheduler.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.scheduler.engine.Rows;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through all DAGs and pools of a partition, a few at a time, when something has changed that
+ * concerns the idle ones too.
+ */
+final class Refresher {
+  private static final String KEY = StoredRows.OWN + "refreshed";
+
+  private final StoredRows rows;
+  private final Supplier<List<String>> urgent;
+  private final Deque<String> first = new ArrayDeque<>();
+  private String stamp;
+
+  /** The key from which to look for the next owner. */
+  private @Nullable String from;
+
+  /**
+   * @param urgent those that cannot wait for their turn
+   */
+  Refresher(StoredRows rows, Supplier<List<String>> urgent) {
+    this.rows = rows;
+    this.urgent = urgent;
+    byte[] stored = rows.get(KEY);
+    this.stamp = stored == null ? "" : new String(stored, UTF_8);
+  }
+
+  /** Begins a round unless the last one was for the same circumstances. */
+  void expect(String circumstances) {
+    if (!circumstances.equals(stamp)) {
+      stamp = circumstances;
+      from = "\1";
+      first.addAll(urgent.get());
+    }
+  }
+
+  boolean isUnderWay() {
+    return from != null;
+  }
+
+  /** It refreshes at least one, so that a busy partition gets through too. */
+  void goOn(long untilNanos, Consumer<String> refresh) {
+    while (from != null) {
+      String owner = first.isEmpty() ? nextOwner(from) : first.remove();
+      if (owner == null) {
+        rows.put(KEY, stamp.getBytes(UTF_8));
+        from = null;
+        return;
+      }
+      refresh.accept(owner);
+      if (System.nanoTime() - untilNanos >= 0) {
+        return;
+      }
+    }
+  }
+
+  private @Nullable String nextOwner(String start) {
+    List<String> keys = new ArrayList<>();
+    Rows.Failure.unwrap(
+        () -> {
+          rows.scan(
+              start,
+              new String(Character.toChars(Character.MAX_CODE_POINT)),
+              false,
+              (key, bytes) -> !keys.add(key));
+          return keys;
+        });
+    if (keys.isEmpty()) {
+      return null;
+    }
+    String owner = keys.get(0).substring(0, keys.get(0).indexOf('\0'));
+    from = owner + "\1";
+    return owner;
+  }
+}

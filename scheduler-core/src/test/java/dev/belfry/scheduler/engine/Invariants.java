@@ -1,0 +1,161 @@
+package dev.belfry.scheduler.engine;
+
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.events.Cause;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.TaskState;
+import dev.belfry.events.TaskStateChanged;
+import dev.belfry.model.TaskGraph;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Heartbeat;
+import dev.belfry.scheduler.simulation.Simulator.Turn;
+import dev.belfry.schemas.history.Latest;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.avro.specific.SpecificRecord;
+
+/**
+ * Watches a simulation as a bystander would. What is really running and what is really set up it
+ * learns from the messages alone, and never from the engine's counters.
+ */
+public final class Invariants {
+  private record TaskId(String dag, String run, String task) {
+    static TaskId of(AttemptId attempt) {
+      return new TaskId(attempt.getDagId(), attempt.getRunId(), attempt.getTaskId());
+    }
+
+    TaskId sibling(String other) {
+      return new TaskId(dag, run, other);
+    }
+  }
+
+  /** A silent worker may be running its attempt until the lease ends. */
+  private record Lease(String pool, Instant end) {}
+
+  private final Engine engine;
+  private final Rows rows;
+  private final Map<AttemptId, Lease> running = new HashMap<>();
+  private final Map<String, Integer> poolSizes = new HashMap<>();
+
+  /** The teardowns that are due, each with whether its setup has been reset since it started. */
+  private final Map<TaskId, Boolean> standing = new HashMap<>();
+
+  private final List<String> broken = new ArrayList<>();
+
+  public Invariants(Engine engine, Rows rows) {
+    this.engine = engine;
+    this.rows = rows;
+  }
+
+  public Optional<String> brokenBy(Turn turn) {
+    if (turn.input() instanceof Input.Message message) {
+      hear(message.body(), turn);
+    }
+    running.values().removeIf(lease -> !lease.end().isAfter(turn.at()));
+    if (!turn.owner().startsWith(Engine.POOL_PREFIX)) {
+      var after = new Step(engine, rows, turn.owner(), new Moment(turn.at(), Instant.EPOCH, 0));
+      turn.outcome().outputs().forEach(output -> see(output, after));
+      new Wakefulness(after, turn.outcome().wakeAt()).forgotten().forEach(broken::add);
+    }
+    return broken.stream().findFirst();
+  }
+
+  private void hear(SpecificRecord body, Turn turn) {
+    if (body instanceof AttemptResult result) {
+      running.remove(result.getAttempt());
+    } else if (body instanceof Heartbeat heartbeat) {
+      Instant end = ((Input.Message) turn.input()).sentAt().plus(engine.settings.workerTimeout());
+      heartbeat
+          .getAttempts()
+          .forEach(
+              attempt ->
+                  running.computeIfPresent(attempt, (same, lease) -> new Lease(lease.pool(), end)));
+    } else if (body instanceof Command command && command.getKind() == CommandKind.SET_POOL) {
+      poolSizes.merge(
+          turn.owner().substring(Engine.POOL_PREFIX.length()), command.getSlots(), Math::max);
+    }
+  }
+
+  private void see(SpecificRecord output, Step after) {
+    if (output instanceof Grant grant && grant.getKind() == GrantKind.START) {
+      started(grant, after);
+    } else if (output instanceof TaskStateChanged task) {
+      changed(task, after);
+    } else if (output instanceof DagRunStateChanged run && Latest.hasEnded(run.getState())) {
+      require(
+          standing.keySet().stream()
+              .noneMatch(id -> id.dag().equals(run.getDagId()) && id.run().equals(run.getRunId())),
+          () -> run.getRunId() + " has ended with a setup up");
+    }
+  }
+
+  private void started(Grant grant, Step after) {
+    var id = TaskId.of(grant.getAttempt());
+    TaskRun task = after.runs.withId(id.run()).orElseThrow().task(id.task()).orElseThrow();
+    TaskGraph graph = task.run().graph();
+    BitSet apart = TaskGraph.only(task.index());
+    for (TaskGraph.Bracket bracket : graph.brackets()) {
+      if (bracket.teardown() == task.index()) {
+        apart.or(bracket.between());
+        apart.set(bracket.setup());
+      } else if (bracket.setup() == task.index() || bracket.between().get(task.index())) {
+        apart.set(bracket.teardown());
+      }
+    }
+    for (AttemptId other : running.keySet()) {
+      require(
+          apart.stream()
+              .noneMatch(index -> id.sibling(graph.task(index).id()).equals(TaskId.of(other))),
+          () -> grant.getAttempt() + " starts beside " + other);
+    }
+    String pool = task.spec().pool();
+    require(
+        pool == null
+            || running.values().stream().filter(lease -> pool.equals(lease.pool())).count()
+                < poolSizes.get(pool),
+        () -> grant.getAttempt() + " starts in a full pool");
+    running.put(grant.getAttempt(), new Lease(pool, after.now.plusMillis(grant.getLeaseMs())));
+  }
+
+  private void changed(TaskStateChanged event, Step after) {
+    var id = new TaskId(event.getDagId(), event.getRunId(), event.getTaskId());
+    TaskRun task = after.runs.withId(id.run()).orElseThrow().task(id.task()).orElse(null);
+    if (task == null) {
+      return;
+    }
+    for (TaskGraph.Bracket bracket : task.run().graph().bracketsFrom(task.index())) {
+      TaskId teardown = id.sibling(task.run().task(bracket.teardown()).id());
+      if (event.getState() == TaskState.RUNNING) {
+        require(
+            !Boolean.TRUE.equals(standing.put(teardown, false)),
+            () -> id + " sets up again before " + teardown.task());
+      } else if (event.getState() == TaskState.PENDING) {
+        standing.replace(teardown, true);
+      }
+    }
+    boolean ranOrWasMarked =
+        event.getPreviousState() == TaskState.RUNNING || event.getCause() == Cause.OPERATOR;
+    if (ranOrWasMarked
+        && EnumSet.of(TaskState.SUCCESS, TaskState.FAILED, TaskState.SKIPPED)
+            .contains(event.getState())) {
+      standing.remove(id);
+    }
+  }
+
+  private void require(boolean holds, Supplier<String> otherwise) {
+    if (!holds) {
+      broken.add(otherwise.get());
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package dev.belfry.scheduler.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.commands.Command;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.events.DagChange;
+import dev.belfry.events.DagChanged;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.RunState;
+import dev.belfry.events.TaskState;
+import dev.belfry.events.TaskStateChanged;
+import dev.belfry.model.Plugins;
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Offer;
+import dev.belfry.protocol.PoolAnswer;
+import dev.belfry.protocol.PoolRelease;
+import dev.belfry.protocol.PoolRequest;
+import dev.belfry.protocol.PoolStatus;
+import dev.belfry.protocol.Status;
+import dev.belfry.protocol.Ticket;
+import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.simulation.MemoryRows;
+import dev.belfry.schemas.CommandClient;
+import dev.belfry.schemas.Event;
+import dev.belfry.state.VersionRow;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.zip.DeflaterOutputStream;
+import org.apache.avro.specific.SpecificRecord;
+import org.junit.jupiter.api.Test;
+
+class LastResortTest {
+  private static final String DAG =
+      "schedule: '@hourly', catchup: true, tasks: {a: {shell: work, pool: db}, b: {shell: more, upstream: a}}";
+
+  private final Driven dag = new Driven(DAG);
+
+  private AttemptId runInPool() {
+    dag.pass(Duration.ZERO);
+    dag.send(new PoolAnswer(dag.mail(PoolRequest.class).get(0).getTicket(), true, 1));
+    AttemptId attempt = dag.last(Offer.class).getAttempt();
+    dag.send(new Claim(attempt, Driven.WORKER));
+    return attempt;
+  }
+
+  /** As a newer release would have stored it. Returns what this one did. */
+  private byte[] storeUnknownKind() throws IOException {
+    var deflated = new ByteArrayOutputStream();
+    try (var out = new DeflaterOutputStream(deflated)) {
+      out.write(
+          "{\"version\": 99, \"dag\": {\"tasks\": [{\"job\": {\"action\": {\"kind\": \"teleport\"}}}]}}"
+              .getBytes(UTF_8));
+    }
+    dag.restart();
+    return dag.store(
+        "version/1",
+        MemoryRows.CODEC.encode(new VersionRow(ByteBuffer.wrap(deflated.toByteArray()))));
+  }
+
+  @Test
+  void aDagThatNeedsANewerReleaseWaitsVisiblyAndLosesNothing() throws IOException {
+    AttemptId attempt = runInPool();
+    byte[] readable = storeUnknownKind();
+    dag.succeed(attempt);
+    dag.pass(Duration.ofMinutes(150));
+
+    assertThat(dag.dagWaits())
+        .singleElement()
+        .extracting(Wait::getReason)
+        .asString()
+        .contains("set it aside", "needs feature level 99");
+    assertThat(dag.all(DagChanged.class))
+        .extracting(DagChanged::getChange)
+        .containsExactly(DagChange.PUBLISHED, DagChange.PAUSED);
+    assertThat(dag.mail(PoolRelease.class)).hasSize(1);
+    assertThat(dag.answer(dag.command(CommandKind.TRIGGER))).startsWith("refused: d is set aside");
+
+    dag.store("version/1", readable);
+    dag.pass(Duration.ofMinutes(1));
+
+    assertThat(dag.last(DagChanged.class).getChange()).isEqualTo(DagChange.RESUMED);
+    assertThat(dag.all(TaskStateChanged.class))
+        .filteredOn(task -> task.getState() == TaskState.SUCCESS)
+        .singleElement()
+        .extracting(TaskStateChanged::getEndDate)
+        .isEqualTo(Instant.parse("2026-03-02T00:00:00Z"));
+    assertThat(dag.all(DagRunStateChanged.class))
+        .extracting(DagRunStateChanged::getLogicalDate)
+        .contains(Instant.parse("2026-03-02T02:00:00Z"));
+    assertSequenceHasNoGap();
+  }
+
+  @Test
+  void publishingItAgainCancelsItsRunsAndAccountsForTheSlotsThatWaited() throws IOException {
+    AttemptId attempt = runInPool();
+    storeUnknownKind();
+    dag.pass(Duration.ofMinutes(90));
+    assertThat(dag.answer(Driven.publication("tasks: {}").build())).startsWith("refused");
+    assertThat(dag.last(DagRunStateChanged.class).getState()).isEqualTo(RunState.RUNNING);
+
+    assertThat(dag.answer(Driven.publication(DAG).build()))
+        .isEqualTo("applied: published d as version 2");
+    assertThat(dag.last(Grant.class).getKind()).isEqualTo(GrantKind.STOP);
+    assertThat(dag.mail(PoolRelease.class)).isEmpty();
+    dag.succeed(attempt);
+    dag.pass(Duration.ofSeconds(1));
+
+    assertThat(dag.mail(PoolRelease.class)).hasSize(1);
+    assertThat(dag.all(DagRunStateChanged.class))
+        .extracting(run -> run.getLogicalDate().toString().substring(11, 13) + " " + run.getState())
+        .containsExactly("00 QUEUED", "00 RUNNING", "00 CANCELLED", "01 QUEUED", "01 RUNNING");
+    assertThat(dag.dagWaits()).isEmpty();
+    assertSequenceHasNoGap();
+  }
+
+  @Test
+  void itCanBeDeletedAtOnce() throws IOException {
+    runInPool();
+    storeUnknownKind();
+
+    assertThat(dag.answer(dag.command(CommandKind.DELETE))).startsWith("applied: deleted d");
+    dag.pass(Duration.ofMinutes(6));
+    assertThat(dag.mail(PoolRelease.class)).hasSize(1);
+  }
+
+  @Test
+  void whicheverRowIsDamagedNoStepThrowsAndAPublicationMendsIt() {
+    runInPool();
+    for (String key : dag.keys()) {
+      var damaged = new LastResortTest();
+      AttemptId attempt = damaged.runInPool();
+      Driven own = damaged.dag;
+      own.store(key, new byte[] {(byte) 0xff});
+      own.restart();
+      own.succeed(attempt);
+      own.pass(Duration.ofMinutes(70));
+
+      assertThat(own.answer(Driven.publication("tasks: {c: {shell: new}}").build()))
+          .as(key)
+          .startsWith("applied");
+      assertThat(own.answer(own.command(CommandKind.TRIGGER))).as(key).startsWith("applied");
+      own.pass(Duration.ofMinutes(10));
+      assertThat(own.all(Offer.class))
+          .as(key)
+          .anyMatch(offer -> offer.getAttempt().getTaskId().equals("c"));
+      assertThat(
+              own.all(SpecificRecord.class).stream()
+                  .flatMap(output -> Event.from(output).stream())
+                  .map(Event::sequence))
+          .as(key)
+          .isSorted()
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void aDamagedPoolIsCountedAnew() {
+    var rows = new MemoryRows();
+    Engine engine = MemoryRows.newEngine(Plugins.NONE, Duration.ofMinutes(5));
+    Function<SpecificRecord, Outcome> send =
+        body -> {
+          Outcome outcome =
+              engine.apply(
+                  rows,
+                  "pool/db",
+                  new Input.Message(body, dag.now),
+                  new Moment(dag.now, Instant.EPOCH, 0));
+          rows.apply(outcome);
+          return outcome;
+        };
+    rows.apply(send.apply(new PoolRequest(new Ticket("d", "r", "a", 1L), dag.now)));
+    rows.apply(
+        new Outcome(Map.of("pool/db\0", new byte[] {(byte) 0xff}), List.of(), null, false, null));
+    Command resize = CommandClient.command(CommandKind.SET_POOL, "");
+    resize.setSlots(2);
+
+    assertThat(send.apply(resize).outputs())
+        .last()
+        .extracting(status -> ((Status) status).getPool())
+        .isEqualTo(new PoolStatus(2, 1, 0));
+  }
+
+  private void assertSequenceHasNoGap() {
+    List<Long> sequence =
+        dag.outputs.stream()
+            .flatMap(output -> Event.from(output).stream())
+            .map(Event::sequence)
+            .toList();
+    assertThat(sequence)
+        .containsExactlyElementsOf(LongStream.rangeClosed(1, sequence.size()).boxed().toList());
+  }
+}

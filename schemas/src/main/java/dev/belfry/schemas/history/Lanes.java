@@ -1,0 +1,130 @@
+package dev.belfry.schemas.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.schemas.Cluster;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What a consumer has fetched from the event topics, held until it can be passed on in the order of
+ * its writing.
+ */
+public final class Lanes {
+  private static final int MOST_FETCHED = 2000;
+
+  private final Cluster cluster;
+  private final Admin admin;
+  private final Map<TopicPartition, Lane> lanes = new HashMap<>();
+  private List<PartitionMerge> merges = List.of();
+
+  public Lanes(Cluster cluster, Admin admin) {
+    this.cluster = cluster;
+    this.admin = admin;
+  }
+
+  /** Takes where the consumer begins. It must have the same partition of each of its topics. */
+  public void add(Map<TopicPartition, Long> starts) {
+    starts.forEach(
+        (partition, start) -> lanes.computeIfAbsent(partition, Lane::new).position = start);
+    regroup();
+  }
+
+  public void remove(Collection<TopicPartition> partitions) {
+    lanes.keySet().removeAll(partitions);
+    regroup();
+  }
+
+  public void fill(ConsumerRecords<String, byte[]> records) {
+    for (Lane lane : lanes.values()) {
+      lane.fetched.addAll(records.records(lane.partition));
+    }
+    records
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> requireNonNull(lanes.get(partition)).position = next.offset());
+  }
+
+  /** Those to fetch no more from for now. */
+  public List<TopicPartition> full() {
+    return lanes.values().stream()
+        .filter(lane -> lane.fetched.size() >= MOST_FETCHED)
+        .map(lane -> lane.partition)
+        .toList();
+  }
+
+  /**
+   * Passes on each record that no earlier one can still come before. Returns whether more must be
+   * fetched before the next call.
+   */
+  public boolean passOn(Consumer<ConsumerRecord<String, byte[]>> visitor) {
+    for (PartitionMerge merge : merges) {
+      for (Lane lane = merge.next(); lane != null; lane = merge.next()) {
+        visitor.accept(merge.take(lane));
+      }
+    }
+    return merges.stream().noneMatch(PartitionMerge::needsNewBounds);
+  }
+
+  public void takeBounds() {
+    list(OffsetSpec.latest(), IsolationLevel.READ_COMMITTED)
+        .forEach((partition, end) -> requireNonNull(lanes.get(partition)).committedEnd = end);
+    list(OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
+        .forEach((partition, end) -> requireNonNull(lanes.get(partition)).writtenEnd = end);
+  }
+
+  Collection<Lane> all() {
+    return lanes.values();
+  }
+
+  Set<TopicPartition> partitions() {
+    return lanes.keySet();
+  }
+
+  List<PartitionMerge> merges() {
+    return merges;
+  }
+
+  Map<TopicPartition, Long> offsetsAt(Instant time) {
+    return list(
+        OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli())), IsolationLevel.READ_COMMITTED);
+  }
+
+  private void regroup() {
+    merges =
+        lanes.values().stream()
+            .collect(Collectors.groupingBy(lane -> lane.partition.partition()))
+            .values()
+            .stream()
+            .map(PartitionMerge::new)
+            .toList();
+  }
+
+  private Map<TopicPartition, Long> list(OffsetSpec spec, IsolationLevel isolation) {
+    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+    lanes.keySet().forEach(partition -> request.put(partition, spec));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    cluster
+        .await(admin.listOffsets(request, new ListOffsetsOptions(isolation)).all())
+        .forEach(
+            (partition, found) -> {
+              if (found.offset() >= 0) {
+                offsets.put(partition, found.offset());
+              }
+            });
+    return offsets;
+  }
+}
