@@ -11,7 +11,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/statvfs.h>
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <time.h>
@@ -77,11 +76,4 @@ ssize_t writev(int file, const struct iovec *pieces, int count) {
 ssize_t pwrite64(int file, const void *bytes, size_t count, off64_t offset) {
   REAL(pwrite64);
   return fails(file) ? -1 : real(file, bytes, count, offset);
-}
-
-int statvfs64(const char *path, struct statvfs64 *space) {
-  REAL(statvfs64);
-  int result = real(path, space);
-  if (is_full(path)) space->f_bavail = space->f_bfree = 0;
-  return result;
 }

@@ -1,7 +1,5 @@
 package dev.belfry.cli;
 
-import java.util.HashSet;
-
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -12,6 +10,7 @@ import java.time.zone.ZoneOffsetTransitionRule;
 import java.time.zone.ZoneRules;
 import java.time.zone.ZoneRulesProvider;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -27,7 +26,10 @@ public final class ShippedZoneRules extends ZoneRulesProvider {
   /** Names that the JDK has and the shipped data lacks. Their rules never change. */
   private static final Set<String> FIXED = Set.of("UTC", "GMT", "GMT0");
 
-  private static final List<String> SYSTEM_V = List.of("AST4", "AST4ADT", "EST5", "EST5EDT", "CST6", "CST6CDT", "MST7", "MST7MDT", "PST8", "PST8PDT", "YST9", "YST9YDT", "HST10");
+  private static final List<String> SYSTEM_V =
+      List.of(
+          "AST4", "AST4ADT", "EST5", "EST5EDT", "CST6", "CST6CDT", "MST7", "MST7MDT", "PST8",
+          "PST8PDT", "YST9", "YST9YDT", "HST10");
 
   @Override
   protected Set<String> provideZoneIds() {
@@ -42,18 +44,50 @@ public final class ShippedZoneRules extends ZoneRulesProvider {
     if (FIXED.contains(zoneId)) {
       return ZoneOffset.UTC.getRules();
     }
-    return zoneId.startsWith("SystemV/") ? systemV(zoneId) : converted(org.threeten.bp.zone.ZoneRulesProvider.getRules(zoneId, false));
+    return zoneId.startsWith("SystemV/")
+        ? systemV(zoneId)
+        : converted(org.threeten.bp.zone.ZoneRulesProvider.getRules(zoneId, false));
   }
 
-  /** Its name has the hours behind UTC. Summer time lasts from the last Sunday of April to that of October. */
+  /**
+   * Its name has the hours behind UTC. Summer time lasts from the last Sunday of April to that of
+   * October.
+   */
   private static ZoneRules systemV(String zoneId) {
     int hours = -Integer.parseInt(zoneId.replaceAll("\\D", ""));
     ZoneOffset winter = ZoneOffset.ofHours(hours);
     ZoneOffset summer = ZoneOffset.ofHours(hours + 1);
     ZoneOffsetTransitionRule.TimeDefinition wall = ZoneOffsetTransitionRule.TimeDefinition.WALL;
-    ZoneOffsetTransitionRule spring = ZoneOffsetTransitionRule.of(Month.APRIL, -1, DayOfWeek.SUNDAY, LocalTime.of(2, 0), false, wall, winter, winter, summer);
-    ZoneOffsetTransitionRule autumn = ZoneOffsetTransitionRule.of(Month.OCTOBER, -1, DayOfWeek.SUNDAY, LocalTime.of(2, 0), false, wall, winter, summer, winter);
-    return zoneId.endsWith("DT") ? ZoneRules.of(winter, winter, List.of(), List.of(spring.createTransition(1900), autumn.createTransition(1900)), List.of(spring, autumn)) : winter.getRules();
+    ZoneOffsetTransitionRule spring =
+        ZoneOffsetTransitionRule.of(
+            Month.APRIL,
+            -1,
+            DayOfWeek.SUNDAY,
+            LocalTime.of(2, 0),
+            false,
+            wall,
+            winter,
+            winter,
+            summer);
+    ZoneOffsetTransitionRule autumn =
+        ZoneOffsetTransitionRule.of(
+            Month.OCTOBER,
+            -1,
+            DayOfWeek.SUNDAY,
+            LocalTime.of(2, 0),
+            false,
+            wall,
+            winter,
+            summer,
+            winter);
+    return zoneId.endsWith("DT")
+        ? ZoneRules.of(
+            winter,
+            winter,
+            List.of(),
+            List.of(spring.createTransition(1900), autumn.createTransition(1900)),
+            List.of(spring, autumn))
+        : winter.getRules();
   }
 
   private static ZoneRules converted(org.threeten.bp.zone.ZoneRules rules) {

@@ -1,15 +1,14 @@
 package dev.belfry.cli;
 
-import java.time.Duration;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ShippedZoneRulesTest {
@@ -37,8 +36,16 @@ class ShippedZoneRulesTest {
   void itKnowsEveryZoneThatADagMayAlreadyName() {
     assertThat(provider.provideZoneIds()).containsAll(ZoneId.getAvailableZoneIds());
     for (String zone : List.of("UTC", "SystemV/HST10", "SystemV/EST5EDT")) {
-      assertThat(Stream.iterate(Instant.parse("2027-01-01T06:00:00Z"), time -> time.plus(Duration.ofDays(1))).limit(365))
-          .allMatch(time -> provider.provideRules(zone, false).getOffset(time).equals(ZoneId.of(zone).getRules().getOffset(time)));
+      assertThat(
+              Stream.iterate(
+                      Instant.parse("2027-01-01T06:00:00Z"), time -> time.plus(Duration.ofDays(1)))
+                  .limit(365))
+          .allMatch(
+              time ->
+                  provider
+                      .provideRules(zone, false)
+                      .getOffset(time)
+                      .equals(ZoneId.of(zone).getRules().getOffset(time)));
     }
   }
 

@@ -1,36 +1,43 @@
 package dev.belfry.it;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.belfry.commands.CommandKind;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import dev.belfry.harness.Installation;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.belfry.harness.Program;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.belfry.harness.Webhook;
+import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.belfry.harness.Program.eventually;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
+import dev.belfry.harness.Webhook;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ListenerOrderIT {
   @TempDir Path folder;
 
   @Test
-  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerIsKilled() throws IOException {
-    try (var belfry = new Installation(folder); var pager = new Webhook()) {
+  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerIsKilled()
+      throws IOException {
+    try (var belfry = new Installation(folder);
+        var pager = new Webhook()) {
       belfry.launchWithout("callback-worker", "console");
-      belfry.environment.putAll(Map.of(
-              "BELFRY_LISTENER_PAGER_EVENTS", "SlaMissed,DagRunStateChanged:success",
-              "BELFRY_LISTENER_PAGER_ACTION", "{http: {url: '%s/{{ dag_id }}', json: {said: '{{ run_id }} {{ reason }}'}}, retries: 99, retry_delay: 2s, retry_backoff: 1}".formatted(pager.url())));
+      belfry.environment.putAll(
+          Map.of(
+              "BELFRY_LISTENER_PAGER_EVENTS",
+              "SlaMissed,DagRunStateChanged:success",
+              "BELFRY_LISTENER_PAGER_ACTION",
+              "{http: {url: '%s/{{ dag_id }}', json: {said: '{{ run_id }} {{ reason }}'}}, retries: 99, retry_delay: 2s, retry_backoff: 1}"
+                  .formatted(pager.url())));
       Program worker = belfry.role("callback-worker");
       Set<String> hasFailed = ConcurrentHashMap.newKeySet();
       var isDown = new AtomicBoolean(true);
-      pager.answer = path -> hasFailed.add(path) || (path.equals("/down") && isDown.get()) ? 503 : 200;
+      pager.answer =
+          path -> hasFailed.add(path) || (path.equals("/down") && isDown.get()) ? 503 : 200;
       for (String dag : List.of("down", "once")) {
         belfry.publish(dag, "sla: 1s\nmax_active_runs: 1\ntasks: {a: {shell: sleep 1.3}}");
         belfry.send(CommandKind.TRIGGER, dag, "r", 2);
@@ -49,6 +56,9 @@ class ListenerOrderIT {
   }
 
   private static List<Object> heard(Webhook pager, String path) {
-    return pager.at(path).stream().filter(call -> call.status() == 200).map(call -> call.body().get("said")).toList();
+    return pager.at(path).stream()
+        .filter(call -> call.status() == 200)
+        .map(call -> call.body().get("said"))
+        .toList();
   }
 }

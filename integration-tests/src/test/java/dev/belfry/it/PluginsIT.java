@@ -177,7 +177,7 @@ class PluginsIT {
         () ->
             assertThat(belfry.events("throws", IntervalsSkipped.class))
                 .anyMatch(skip -> skip.getCause() == SkipCause.PAUSED));
-    
+
     belfry.run("delete", "throws");
   }
 }

@@ -361,8 +361,7 @@ public final class Cluster {
       org.apache.kafka.clients.consumer.Consumer<?, ?> consumer, Topic topic) {
     int count = consumer.partitionsFor(name(topic)).size();
     if (count == 0) {
-      throw new BelfryException(
-          "there is no topic " + name(topic) + ". A scheduler creates it when it first starts");
+      throw new NoSuchTopic(name(topic));
     }
     return IntStream.range(0, count)
         .mapToObj(number -> new TopicPartition(name(topic), number))
@@ -376,5 +375,16 @@ public final class Cluster {
       @Nullable String key) {
     List<TopicPartition> all = partitions(consumer, topic);
     return key == null ? all : List.of(all.get(Topic.partitionOf(key, all.size())));
+  }
+
+  static final class NoSuchTopic extends BelfryException {
+    private static final long serialVersionUID = 1L;
+
+    NoSuchTopic(String name) {
+      super(
+          "there is no topic "
+              + name
+              + ". A scheduler of this version creates it when it first starts");
+    }
   }
 }

@@ -49,7 +49,7 @@ final class SchemaIds implements WireFormat.Witness {
   public synchronized boolean isOwn(int id) {
     if (!entries.containsKey(id) && System.nanoTime() - readAt >= FRESH.toNanos()) {
       try {
-        read();
+        readIfThere();
       } catch (RetriableException e) {
         throw new RegistryUnavailableException(BelfryException.describe(cluster.explain(e)));
       }
@@ -71,8 +71,7 @@ final class SchemaIds implements WireFormat.Witness {
   void verify(Collection<String> subjects) {
     cluster.awaitScheduler(
         () -> {
-          read();
-          if (!listedSubjects().containsAll(subjects)) {
+          if (readIfThere() && !listedSubjects().containsAll(subjects)) {
             throw new BelfryException(
                 "no scheduler has listed its schemas in "
                     + cluster.name(Topic.SCHEMA_IDS)
@@ -175,6 +174,16 @@ final class SchemaIds implements WireFormat.Witness {
           foreign(found == null ? "has nothing" : "has another schema", id, entry));
     }
     return found;
+  }
+
+  /** Workers are upgraded before the schedulers, and must work beside one that keeps no list. */
+  private boolean readIfThere() {
+    try {
+      read();
+      return true;
+    } catch (Cluster.NoSuchTopic e) {
+      return false;
+    }
   }
 
   private synchronized void read() {

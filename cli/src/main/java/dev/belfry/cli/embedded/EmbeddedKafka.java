@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Threads;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.InetAddress;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
 import org.apache.kafka.common.errors.NotControllerException;
@@ -38,7 +40,7 @@ public final class EmbeddedKafka implements AutoCloseable {
   public static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedKafka.class);
-  private static final long LEAST_FREE_BYTES = 20 << 20;
+  private static final int PROBE_BYTES = 8 << 20;
   private static final int CONTROLLER = 0;
   private static final int BROKER = 1;
   private static final int MAX_TRIES = 600;
@@ -117,11 +119,21 @@ public final class EmbeddedKafka implements AutoCloseable {
    * disk.
    */
   private String causeOfHalt() {
-    return options.folder().toFile().getUsableSpace() < LEAST_FREE_BYTES
-        ? "the disk of " + options.folder() + " is full; free some space, and start again"
-        : "it cannot use "
-            + options.folder()
-            + "; check that disk and its free space, and see kafka.log beside the folder";
+    Path probe = options.folder().resolve("probe");
+    try {
+      Files.write(probe, new byte[PROBE_BYTES]);
+      return "of a fault that kafka.log may explain; check the disk of "
+          + options.folder()
+          + " and its free space";
+    } catch (IOException e) {
+      return "it cannot write to "
+          + options.folder()
+          + ": "
+          + BelfryException.describe(e)
+          + ". Put that right, and start again";
+    } finally {
+      FileUtils.deleteQuietly(probe.toFile());
+    }
   }
 
   private void start(int node, Path folder, Map<String, String> own) throws Exception {

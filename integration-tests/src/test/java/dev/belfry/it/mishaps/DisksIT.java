@@ -1,21 +1,22 @@
 package dev.belfry.it.mishaps;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.events.RunState;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
+import dev.belfry.schemas.Event;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import dev.belfry.schemas.Event;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.belfry.harness.Installation;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.belfry.harness.Program;
-import dev.belfry.events.RunState;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class DisksIT {
   @TempDir Path folder;
@@ -40,7 +41,7 @@ class DisksIT {
 
     mishaps.fillDisk(true);
     assertThat(up.status()).isEqualTo(1);
-    assertThat(up.err()).containsIgnoringCase("disk").contains("is full").doesNotContain("\tat ");
+    assertThat(up.err()).contains("belfry-data", "No space left").doesNotContain("\tat ");
     Program again = mishaps.start(() -> belfry.start("up", "--port", 0));
     assertThat(again.status()).isEqualTo(1);
     assertThat(again.err()).contains("space").doesNotContain("\tat ");
@@ -49,13 +50,20 @@ class DisksIT {
     belfry.trigger("d", "after");
     belfry.awaitRun("d", "after", RunState.SUCCESS);
     List<Event> events = belfry.events("d");
-    assertThat(events).extracting(Event::sequence).containsExactlyElementsOf(LongStream.rangeClosed(1, events.size()).boxed().toList());
+    assertThat(events)
+        .extracting(Event::sequence)
+        .containsExactlyElementsOf(LongStream.rangeClosed(1, events.size()).boxed().toList());
     belfry.awaitRun("d", "before", RunState.SUCCESS);
   }
 
   @Test
   void aFullTemporaryFolderIsNamed() throws IOException {
-    belfry.connect(Map.of("bootstrap.servers", "127.0.0.1:" + Installation.freePort(), "schema.registry.url", "http://127.0.0.1:" + Installation.freePort()));
+    belfry.connect(
+        Map.of(
+            "bootstrap.servers",
+            "127.0.0.1:" + Installation.freePort(),
+            "schema.registry.url",
+            "http://127.0.0.1:" + Installation.freePort()));
     belfry.environment.put("TMPDIR", Files.createDirectory(folder.resolve("tmp")).toString());
     var mishaps = new Mishaps(belfry, "tmp");
     mishaps.fillDisk(true);
@@ -71,7 +79,8 @@ class DisksIT {
     belfry.publish("d", "tasks: {a: {noop: true}}");
     assertThat(up.terminate()).isZero();
     try (Stream<Path> files = Files.walk(folder.resolve("belfry-data/state"))) {
-      List<Path> manifests = files.filter(file -> file.getFileName().toString().startsWith("MANIFEST")).toList();
+      List<Path> manifests =
+          files.filter(file -> file.getFileName().toString().startsWith("MANIFEST")).toList();
       assertThat(manifests).isNotEmpty();
       for (Path manifest : manifests) {
         Files.writeString(manifest, "damaged".repeat(100));

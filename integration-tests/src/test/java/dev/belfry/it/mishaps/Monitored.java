@@ -1,12 +1,13 @@
 package dev.belfry.it.mishaps;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.belfry.harness.Http;
-import java.net.http.HttpResponse;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import java.io.UncheckedIOException;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.net.http.HttpResponse;
 
 /** A role whose readiness a test can ask. */
 record Monitored(Program program, Http monitor) {
@@ -27,9 +28,16 @@ record Monitored(Program program, Http monitor) {
   }
 
   private void awaitAnswer(int status, String text) {
-    await().ignoreException(UncheckedIOException.class).atMost(Program.PATIENCE).untilAsserted(() -> {
-          HttpResponse<String> answer = monitor.get("/readyz");
-          assertThat(answer.statusCode() + " " + answer.body()).as(program::err).startsWith("" + status).contains(text);
-        });
+    await()
+        .ignoreException(UncheckedIOException.class)
+        .atMost(Program.PATIENCE)
+        .untilAsserted(
+            () -> {
+              HttpResponse<String> answer = monitor.get("/readyz");
+              assertThat(answer.statusCode() + " " + answer.body())
+                  .as(program::err)
+                  .startsWith("" + status)
+                  .contains(text);
+            });
   }
 }

@@ -1,23 +1,23 @@
 package dev.belfry.it.mishaps;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.BeforeEach;
-import dev.belfry.events.Cause;
-import dev.belfry.commands.CommandKind;
-import java.io.IOException;
-import dev.belfry.harness.Installation;
-import java.util.List;
-import java.nio.file.Path;
-import dev.belfry.harness.Program;
-import dev.belfry.events.RunState;
-import dev.belfry.events.TaskStateChanged;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.belfry.schemas.TopicReader;
+import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.belfry.harness.Program.eventually;
+import dev.belfry.commands.CommandKind;
+import dev.belfry.events.Cause;
+import dev.belfry.events.RunState;
+import dev.belfry.events.TaskStateChanged;
+import dev.belfry.harness.Installation;
+import dev.belfry.harness.Program;
+import dev.belfry.schemas.TopicReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class WorkersIT {
   /** It notes each start, and whether anything that started before it is still running. */
@@ -44,7 +44,8 @@ class WorkersIT {
     belfry.launch(Installation.Provider.EMBEDDED, "task-worker", "callback-worker", "console");
     var mishaps = new Mishaps(belfry, "nowhere");
     var far = new AtomicReference<Monitored>();
-    mishaps.start(() -> {
+    mishaps.start(
+        () -> {
           far.set(Monitored.start(belfry, "task-worker"));
           return far.get().program();
         });
@@ -52,7 +53,10 @@ class WorkersIT {
     for (String dag : List.of("cleared", "cancelled")) {
       belfry.write(dag + "/pids", "");
       String work = WORK.replace("shell: '", "shell: 'cd " + dag + "; ");
-      belfry.publish(dag, "tasks: {up: {noop: true}, job: {%s, upstream: up}, down: {%s, upstream: job, teardown_of: up}}".formatted(work, work));
+      belfry.publish(
+          dag,
+          "tasks: {up: {noop: true}, job: {%s, upstream: up}, down: {%s, upstream: job, teardown_of: up}}"
+              .formatted(work, work));
       belfry.trigger(dag, "r");
       belfry.awaitLines(dag + "/pids", 1);
     }
@@ -66,8 +70,10 @@ class WorkersIT {
     belfry.awaitRun("cleared", "r", RunState.SUCCESS);
     belfry.awaitRun("cancelled", "r", RunState.CANCELLED);
 
-    assertThat(List.of(belfry.lines("cleared/pids").size(), belfry.lines("cancelled/pids").size())).containsExactly(3, 2);
-    assertThat(List.of(belfry.lines("cleared/overlaps"), belfry.lines("cancelled/overlaps"))).allMatch(List::isEmpty);
+    assertThat(List.of(belfry.lines("cleared/pids").size(), belfry.lines("cancelled/pids").size()))
+        .containsExactly(3, 2);
+    assertThat(List.of(belfry.lines("cleared/overlaps"), belfry.lines("cancelled/overlaps")))
+        .allMatch(List::isEmpty);
     assertThat(far.get().program().err()).contains("Attempt 1 of job in cleared r is lost");
     mishaps.cutOffFromKafka(false);
     far.get().awaitReady();
@@ -78,12 +84,17 @@ class WorkersIT {
     belfry.launchWithout("task-worker", "callback-worker", "console");
     Monitored first = Monitored.start(belfry, "task-worker");
     first.awaitReady();
-    belfry.publish("slow", "tasks: {a: {shell: 'echo >> began; until [ -f go ]; do sleep 0.1; done'}}");
+    belfry.publish(
+        "slow", "tasks: {a: {shell: 'echo >> began; until [ -f go ]; do sleep 0.1; done'}}");
     belfry.trigger("slow", "r");
     belfry.awaitLines("began", 1);
     first.program().signal("TERM");
     first.awaitUnready("stopping");
-    eventually(() -> assertThat(TopicReader.statuses(belfry.cluster(), null)).anyMatch(status -> status.getWorker() != null && status.getWorker().getDraining()));
+    eventually(
+        () ->
+            assertThat(TopicReader.statuses(belfry.cluster(), null))
+                .anyMatch(
+                    status -> status.getWorker() != null && status.getWorker().getDraining()));
     Program second = belfry.role("task-worker");
     belfry.write("go", "");
     assertThat(first.program().status()).isZero();
@@ -116,9 +127,12 @@ class WorkersIT {
     belfry.role("scheduler");
     belfry.awaitRun("d", "r", RunState.FAILED);
 
-    assertThat(belfry.events("d", TaskStateChanged.class)).last().satisfies(task -> {
-          assertThat(task.getCause()).isEqualTo(Cause.LOST);
-          assertThat(task.getError()).contains("frozen");
-        });
+    assertThat(belfry.events("d", TaskStateChanged.class))
+        .last()
+        .satisfies(
+            task -> {
+              assertThat(task.getCause()).isEqualTo(Cause.LOST);
+              assertThat(task.getError()).contains("frozen");
+            });
   }
 }

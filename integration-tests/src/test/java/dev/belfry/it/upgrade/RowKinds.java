@@ -27,7 +27,10 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The kinds of row that a scheduler can store, and those that it has stored, by name. */
 final class RowKinds {
-  /** These keys hold a partition's offsets, its count of events, its clock and its last refresh, which have no schema. */
+  /**
+   * These keys hold a partition's offsets, its count of events, its clock and its last refresh,
+   * which have no schema.
+   */
   private static final Pattern NOT_A_ROW = Pattern.compile("\0(applied/.*|order|clock|refreshed)");
 
   private RowKinds() {}

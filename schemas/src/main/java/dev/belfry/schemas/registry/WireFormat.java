@@ -35,7 +35,10 @@ public final class WireFormat {
 
   /** Knows which ids are an installation's own. */
   public interface Witness {
-    /** Asked about a record that cannot be read. It throws {@link RegistryUnavailableException} if the registry is to blame. */
+    /**
+     * Asked about a record that cannot be read. It throws {@link RegistryUnavailableException} if
+     * the registry is to blame.
+     */
     boolean isOwn(int id);
   }
 
@@ -74,7 +77,10 @@ public final class WireFormat {
           bytes,
           (writer, offset) -> AvroBinary.decode(type, writer, requireNonNull(bytes), offset));
     } catch (SerializationException e) {
-      if (bytes == null || bytes.length < 5 || bytes[0] != BY_ID || !witness.isOwn(ByteBuffer.wrap(bytes).getInt(1))) {
+      if (bytes == null
+          || bytes.length < 5
+          || bytes[0] != BY_ID
+          || !witness.isOwn(ByteBuffer.wrap(bytes).getInt(1))) {
         throw e;
       }
       // The registry may have come right in between.

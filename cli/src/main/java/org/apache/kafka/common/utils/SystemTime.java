@@ -8,7 +8,6 @@ import java.util.function.LongSupplier;
  * set back. This one never goes back: it runs at half speed until the wall clock has caught up.
  */
 final class SystemTime implements Time {
-  
 
   private record Mark(long millis, long nanos) {}
 
