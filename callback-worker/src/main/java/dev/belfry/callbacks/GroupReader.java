@@ -164,7 +164,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
     records.forEach(record -> offsets.begin(record).ifPresent(done -> taker.accept(record, done)));
     records.nextOffsets().forEach((partition, next) -> offsets.fetchedTo(partition, next.offset()));
     if (sequencer != null) {
-      sequencer.passOn(records);
+      sequencer.passOn(records, consumer);
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -47,8 +48,11 @@ final class Sequencer {
   }
 
   /** Takes a poll's records, after each that is unfinished has been held. */
-  void passOn(ConsumerRecords<String, byte[]> records) {
+  void passOn(ConsumerRecords<String, byte[]> records, KafkaConsumer<?, ?> consumer) {
     lanes.fill(records);
+    if (!held.isEmpty()) {
+      lanes.takePositions(consumer);
+    }
     while (!lanes.passOn(
         record ->
             Optional.ofNullable(held.remove(record))

@@ -355,6 +355,31 @@ class ConsoleIT {
   }
 
   @Test
+  void afterALongAbsenceItShowsNothingThatHasGoneMeanwhile() throws Exception {
+    console.terminate();
+    try (Stream<Path> files = Files.walk(folder.resolve("state"));
+        java.sql.Connection database =
+            java.sql.DriverManager.getConnection(
+                "jdbc:sqlite:"
+                    + files
+                        .filter(found -> found.endsWith("console-1/console.db"))
+                        .findFirst()
+                        .orElseThrow());
+        java.sql.Statement edit = database.createStatement()) {
+      // As if its tombstone had come and been compacted away.
+      edit.executeUpdate(
+          "update statuses set key = 'gone' where key = (select min(key) from statuses where kind = 'DeadLetter')");
+      edit.executeUpdate("insert into dags (dag_id, dag_version, published) values ('gone', 1, 1)");
+      edit.executeUpdate("update tables_read set at = at - 2 * 3600 * 1000");
+    }
+    console = belfry.role("console");
+
+    eventually(() -> assertThat(api.get("/readyz").statusCode()).isEqualTo(200));
+    assertThat(items("/dead-letters")).hasSize(2);
+    assertThat(api.get("/api/v1/dags").body()).contains("sample").doesNotContain("gone");
+  }
+
+  @Test
   void aLogIsNotShownPastItsRetention() {
     belfry.environment.put("BELFRY_LOGS_RETENTION", "1ms");
     int port = Installation.freePort();

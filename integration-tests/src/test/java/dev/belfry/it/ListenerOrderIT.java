@@ -4,9 +4,11 @@ import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.commands.CommandKind;
+import dev.belfry.events.RunState;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.harness.Webhook;
+import dev.belfry.schemas.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +16,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,6 +57,31 @@ class ListenerOrderIT {
 
       eventually(() -> assertThat(heard(pager, "/down")).hasSize(4));
       assertThat(heard(pager, "/down")).isEqualTo(inOrder);
+    }
+  }
+
+  @Test
+  void aQuietTopicThatRetentionHasEmptiedHoldsNothingBack() {
+    try (var belfry = new Installation(folder)) {
+      belfry.launchWithout("callback-worker", "console");
+      belfry.environment.putAll(
+          Map.of(
+              "BELFRY_LISTENER_PAGER_EVENTS", "SlaMissed,DagRunStateChanged:success",
+              "BELFRY_LISTENER_PAGER_ACTION", "{shell: 'echo {{ reason }} >> heard'}"));
+      belfry.role("callback-worker").terminate();
+      belfry.publish("d", "sla: 1ms\ntasks: {a: {shell: sleep 0.2}}");
+      belfry.trigger("d", "r");
+      belfry.awaitRun("d", "r", RunState.SUCCESS);
+      try (Admin admin = belfry.cluster().admin();
+          var reader = belfry.cluster().reader()) {
+        TopicPartition misses = belfry.cluster().partitions(reader, Topic.SLA_EVENTS, "d").get(0);
+        belfry
+            .cluster()
+            .await(admin.deleteRecords(Map.of(misses, RecordsToDelete.beforeOffset(-1))).all());
+      }
+
+      belfry.role("callback-worker");
+      eventually(() -> assertThat(belfry.lines("heard")).containsExactly("success"));
     }
   }
 

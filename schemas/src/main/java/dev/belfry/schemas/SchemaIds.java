@@ -55,7 +55,12 @@ final class SchemaIds implements WireFormat.Witness {
       }
     }
     for (Entry entry : entries.getOrDefault(id, List.of())) {
-      Schema found = registry.refresh(id).orElse(null);
+      Schema found =
+          registry
+              .find(id)
+              .filter(known -> fingerprintOf(known).equals(entry.fingerprint()))
+              .or(() -> registry.refresh(id))
+              .orElse(null);
       if (found == null || !fingerprintOf(found).equals(entry.fingerprint())) {
         throw new RegistryUnavailableException(
             found == null ? hidden(id, entry) : foreign("has another schema", id, entry));

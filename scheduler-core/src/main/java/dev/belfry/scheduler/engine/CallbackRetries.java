@@ -11,6 +11,7 @@ import dev.belfry.protocol.DeadLetter;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.CallbackRow;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * failed.
  */
 final class CallbackRetries {
+
+  private static final int MOST_DROPPED = 200;
 
   private final Step step;
 
@@ -105,13 +109,38 @@ final class CallbackRetries {
     }
   }
 
-  /** Rows of format 0 keep their dead letters for ever. */
-  void expireDeadLetters() {
-    for (PointerRow letter :
-        step.table.under(Keys.DEAD_LETTERS, Integer.MAX_VALUE, PointerRow.class).values()) {
-      expire(
-          letter.getTo(),
-          requireNonNull(step.table.get(Keys.callback(letter.getTo()), CallbackRow.class)));
+  /** Dead letters of format 0 have no timers of their own, so they get one for all. */
+  void expireOldLetters() {
+    if (!step.table.under(Keys.DEAD_LETTERS, 1, PointerRow.class).isEmpty()) {
+      step.timers.once(
+          TimerKind.OLD_LETTERS,
+          step.now.plus(step.engine.settings.runRetention()),
+          Keys.DEAD_LETTERS);
+    }
+  }
+
+  void dropOldLetters(String fromKey) {
+    NavigableMap<String, PointerRow> letters =
+        step.table.range(
+            fromKey, Keys.endOf(Keys.DEAD_LETTERS), false, MOST_DROPPED, PointerRow.class);
+    letters.values().stream()
+        .map(PointerRow::getTo)
+        .filter(
+            id ->
+                requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class))
+                    .getTimers()
+                    .isEmpty())
+        .forEach(this::due);
+    if (letters.size() == MOST_DROPPED) {
+      step.timers.once(TimerKind.OLD_LETTERS, step.now, letters.lastKey() + " ");
+    }
+  }
+
+  static boolean isGarbage(DeliveryReport report) {
+    try {
+      return Json.readObject(report.getDelivery().getEvent()).isEmpty();
+    } catch (BelfryException e) {
+      return true;
     }
   }
 

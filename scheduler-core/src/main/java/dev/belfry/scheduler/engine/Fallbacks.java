@@ -6,6 +6,7 @@ import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.model.Dag;
 import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.protocol.Follow;
 import dev.belfry.protocol.Publication;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
@@ -54,10 +55,21 @@ record Fallbacks<T>(
   }
 
   private T whileSetAside(Step step) {
-    if (step.dag.getSuspendedUntil() != null && (input instanceof Input.Wake || replacesDag())) {
-      return take(step, () -> new Comeback(step).run(new Inputs(step)::receive));
+    // A folder is published again at each start, which must not cost the runs of a DAG that this
+    // release can read.
+    boolean mayBeWhole =
+        input instanceof Input.Wake
+            ? step.dag.getSuspendedUntil() != null
+            : replacesDag() && step.dag.getAwaitsUpgrade();
+    if (mayBeWhole) {
+      return take(
+          step,
+          () -> {
+            new Comeback(step).run();
+            step.held.applyOthers();
+          });
     }
-    return replacesDag() ? repair() : prepare.apply(new LastResort(step).take(input, ""));
+    return replacesDag() ? repair() : prepare.apply(new LastResort(step).take(input, "", false));
   }
 
   private T recover(RuntimeException failure) {
@@ -113,17 +125,26 @@ record Fallbacks<T>(
         step,
         () -> {
           new Repair(step).run(successor);
-          new Comeback(step).run(new Inputs(step)::receive);
+          new Comeback(step).run();
+          // Until the publication is applied, they would act on a stand-in.
+          step.held.applyOthersSoon();
           if (successor != null) {
-            step.followers.follow(List.of(), successor.scheduling().after());
+            successor
+                .scheduling()
+                .after()
+                .forEach(followed -> step.send(followed, new Follow(dagId, false)));
           }
         });
   }
 
   private T setAside(RuntimeException cause, RuntimeException lastFailure) {
     var lastResort = new LastResort(LastResort.open(engine, rows, dagId, moment));
-    lastResort.setAside(reasonOf(cause));
-    return prepare.apply(lastResort.take(input, reasonOf(lastFailure)).after(lastFailure));
+    lastResort.setAside(
+        reasonOf(cause), cause instanceof Unreadable unreadable && unreadable.isVersion);
+    return prepare.apply(
+        lastResort
+            .take(input, reasonOf(lastFailure), !(cause instanceof Unreadable))
+            .after(lastFailure));
   }
 
   private boolean replacesDag() {

@@ -21,7 +21,9 @@ import org.apache.avro.specific.SpecificRecord;
 /** Takes each input and each timer to the concern that acts on it. */
 record Inputs(Step step) {
   Outcome apply(Input input) {
-    if (input instanceof Input.Message message) {
+    if (input instanceof Input.Message message && step.held.mustQueue(message.body())) {
+      step.held.hold(message, false);
+    } else if (input instanceof Input.Message message) {
       receive(message);
     } else if (input instanceof Input.Definition definition) {
       step.publishing.publish(definition.dag(), "", null, step.now);
@@ -88,6 +90,8 @@ record Inputs(Step step) {
         case SWEEP -> step.publishing.cancelRunsOfDeleted();
         case STOP -> step.stops.leaseEnded(timer.getSubject());
         case RETENTION -> step.forgetting.forgetDeletedDag();
+        case HELD -> step.held.applyOthers();
+        case OLD_LETTERS -> step.callbacks.dropOldLetters(timer.getSubject());
         case WATCH -> step.watchers.review(timer.getSubject());
         case CALLBACK -> step.callbacks.due(timer.getSubject());
         case COMMAND -> step.commands.forget(timer.getSubject());

@@ -15,9 +15,8 @@ import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.Publication;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Wrappers;
+import dev.belfry.state.CommandRow;
 import dev.belfry.state.DagRow;
-import dev.belfry.state.HeldRow;
 import dev.belfry.state.RunRow;
 import dev.belfry.state.TaskRow;
 import java.time.Duration;
@@ -25,9 +24,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sets aside a DAG whose steps cannot be taken, and answers for it meanwhile. It parses no version
@@ -64,8 +63,9 @@ final class LastResort {
     }
   }
 
-  void setAside(String reason) {
+  void setAside(String reason, boolean awaitsUpgrade) {
     if (step.dag.getSetAside() == null) {
+      step.dag.setAwaitsUpgrade(awaitsUpgrade);
       announce(reason);
       step.dag.setSuspendedUntil(step.now.plus(RETRY));
     }
@@ -73,12 +73,13 @@ final class LastResort {
 
   /**
    * @param reason why a publication could not be applied
+   * @param suspect whether the fault may lie with the input itself
    */
-  Outcome take(Input input, String reason) {
-    if (input instanceof Input.Wake && step.dag.getSuspendedUntil() != null) {
-      step.dag.setSuspendedUntil(step.now.plus(RETRY));
-    } else if (input instanceof Input.Message message) {
-      receive(message, reason);
+  Outcome take(Input input, String reason, boolean suspect) {
+    if (input instanceof Input.Message message) {
+      receive(message, reason, suspect);
+    } else if (step.dag.getSuspendedUntil() != null && !(input instanceof Input.WorkerJoined)) {
+      step.dag.setSuspendedUntil(input instanceof Input.Refresh ? step.now : step.now.plus(RETRY));
     }
     return step.finish();
   }
@@ -106,11 +107,12 @@ final class LastResort {
     }
   }
 
-  private void receive(Input.Message message, String reason) {
+  private void receive(Input.Message message, String reason, boolean suspect) {
     SpecificRecord body = message.body();
     if (body instanceof Command command) {
       refuse(
           command.getCommandId(),
+          command.getDryRun(),
           step.dagId
               + " is set aside, because "
               + step.dag.getSetAside()
@@ -118,29 +120,29 @@ final class LastResort {
     } else if (body instanceof Publication publication) {
       step.events.dagChanged(
           DagChange.REJECTED, null, List.of(StringUtils.abbreviate(reason, 1000)));
-      refuse(publication.getCommandId(), reason);
+      Optional.ofNullable(publication.getCommandId()).ifPresent(id -> refuse(id, false, reason));
     } else if (body instanceof Claim claim) {
       step.attempts.tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
-    } else if (body instanceof AttemptResult result) {
-      freeSlotOf(result);
-      hold(new HeldRow(message.sentAt(), null, Wrappers.report(body)));
-    } else if (body instanceof DeliveryReport) {
-      hold(new HeldRow(message.sentAt(), null, Wrappers.report(body)));
-    } else if (!(body instanceof Heartbeat || body instanceof PoolAnswer)) {
-      hold(
-          new HeldRow(
-              message.sentAt(), Wrappers.envelope(step.dagId, message.sentAt(), body), null));
+    } else if (!(body instanceof Heartbeat
+        || body instanceof PoolAnswer
+        || (body instanceof DeliveryReport report && CallbackRetries.isGarbage(report)))) {
+      if (body instanceof AttemptResult result) {
+        freeSlotOf(result);
+      }
+      step.held.hold(message, suspect);
     }
   }
 
-  private void refuse(@Nullable String commandId, String reason) {
-    if (commandId != null) {
-      step.emit(Answer.refused(reason).toResult(commandId, step.dagId, step.now));
+  private void refuse(String commandId, boolean isDryRun, String reason) {
+    Optional<CommandRow> first = step.table.ifReadable(Keys.command(commandId), CommandRow.class);
+    if (first.isPresent() || isDryRun) {
+      step.emit(
+          first
+              .map(CommandRow::getResult)
+              .orElseGet(() -> Answer.refused(reason).toResult(commandId, step.dagId, step.now)));
+    } else {
+      step.commands.answer(commandId, Answer.refused(reason));
     }
-  }
-
-  private void hold(HeldRow message) {
-    step.table.insert(Keys.HELD + Keys.sortable(step.nextNumber()), message);
   }
 
   private void freeSlotOf(AttemptResult result) {

@@ -12,7 +12,7 @@ record Migration(Step step) {
     }
     step.dag.setFormat(FORMAT);
     step.runs.running().forEach(this::migrate);
-    step.callbacks.expireDeadLetters();
+    step.callbacks.expireOldLetters();
     if (step.dag.getVersion() > 0) {
       step.versions.stored().forEach(number -> step.definitions.versionStored(number, null));
       step.definitions.inForceChanged();

@@ -38,9 +38,11 @@ final class Publishing {
       step.emit(
           Answer.refused(CommandIds.TAKEN)
               .toResult(requireNonNull(publication.getCommandId()), step.dagId, step.now));
+    } else if (step.commands.answerAgain(publication.getCommandId())) {
+      return;
     } else if (publication.getFault() != null) {
       reject(publication, List.of(publication.getFault()));
-    } else if (!step.commands.answerAgain(publication.getCommandId())) {
+    } else {
       take(publication, sentAt);
     }
   }

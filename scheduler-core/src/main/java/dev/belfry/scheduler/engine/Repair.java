@@ -89,7 +89,11 @@ final class Repair {
     dropLeftovers();
     recount(runs);
     step.dag.setSetAside(null);
-    unfinished.forEach(this::cancel);
+    step.held.dropSuspects();
+    unfinished.stream().filter(run -> run.is(RunState.RUNNING)).forEach(this::cancel);
+    // Queued runs may be many, and go as those of a deleted DAG do.
+    step.dag.setDeletedAtSequence(step.dag.getSequence() + 1);
+    step.timers.set(step.timers.ofDag(), TimerKind.SWEEP, step.now);
   }
 
   private void replaceVersions(Collection<RunRow> runs, @Nullable Dag successor) {

@@ -55,6 +55,7 @@ final class Step {
   final Attempts attempts = new Attempts(this);
   final Stops stops = new Stops(this);
   final Setups setups = new Setups(this);
+  final HeldMessages held = new HeldMessages(this);
   final Moves moves = new Moves(this);
   final Forgetting forgetting = new Forgetting(this);
   final Definitions definitions = new Definitions(this);

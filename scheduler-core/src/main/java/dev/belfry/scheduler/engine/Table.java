@@ -171,7 +171,7 @@ final class Table {
       return add(key, new Entry(bytes, bytes == null ? null : codec.decode(type, bytes), true));
     } catch (RuntimeException e) {
       Fallbacks.rethrowIfPassing(e);
-      throw new Unreadable("row '" + key + "'", e);
+      throw Unreadable.row(key, e);
     }
   }
 

@@ -6,7 +6,18 @@ import dev.belfry.schemas.BelfryException;
 final class Unreadable extends BelfryException {
   private static final long serialVersionUID = 1L;
 
-  Unreadable(String what, RuntimeException cause) {
+  final boolean isVersion;
+
+  private Unreadable(String what, RuntimeException cause, boolean isVersion) {
     super("its " + what + " cannot be read: " + BelfryException.describe(cause), cause);
+    this.isVersion = isVersion;
+  }
+
+  static Unreadable version(int number, RuntimeException cause) {
+    return new Unreadable("version " + number, cause, true);
+  }
+
+  static Unreadable row(String key, RuntimeException cause) {
+    return new Unreadable(key.equals(Keys.HEAD) ? "head row" : "row " + key, cause, false);
   }
 }

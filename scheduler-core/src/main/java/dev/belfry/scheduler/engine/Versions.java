@@ -54,7 +54,7 @@ final class Versions {
           StoredForm.readDag(requireNonNull(row, "it is missing").getDag()),
           step.engine.settings.plugins());
     } catch (RuntimeException e) {
-      throw new Unreadable("version " + number, e);
+      throw Unreadable.version(number, e);
     }
   }
 

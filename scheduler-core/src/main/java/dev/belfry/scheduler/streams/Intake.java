@@ -102,7 +102,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
             "the document is over the limit of " + (Limits.DOCUMENT_BYTES >> 10) + " KB");
       }
       publication.setDocument(record.value() == null ? null : YamlText.decode(record.value()));
-      requireOwnId(publication.getCommandId(), key + " " + publication, true);
+
     } catch (InvalidValue e) {
       publication.setFault(e.getMessage());
     }
@@ -112,6 +112,9 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
       publication.setFault(
           "expected the record's key to be its dag_id, but found "
               + (key.isEmpty() ? "no key; with kcat, add -k" : "'" + shortened(key) + "'"));
+    }
+    if (!takeId(publication.getCommandId(), key + " " + publication, true)) {
+      publication.setFault(CommandIds.TAKEN);
     }
     return router.route(
         dagId, Wrappers.envelope(dagId, Instant.ofEpochMilli(record.timestamp()), publication));
@@ -124,20 +127,19 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
         : shortened(new String(header.value(), UTF_8));
   }
 
-  private void requireOwnId(@Nullable String commandId, String request, boolean takesIt) {
+  /** Returns false if another request has it. */
+  private boolean takeId(@Nullable String commandId, String request, boolean keepsIt) {
     if (commandId == null || commandId.isEmpty()) {
-      return;
+      return true;
     }
     var rows = new StoredRows(requireNonNull(context).getStateStore(STORE));
-    Map<String, byte @Nullable []> changes =
+    Optional<Map<String, byte @Nullable []>> changes =
         Rows.Failure.unwrap(
-                () ->
-                    new CommandIds(rows, new RegisteredRows(cluster))
-                        .take(commandId, request, Instant.now()))
-            .orElseThrow(() -> new InvalidValue(CommandIds.TAKEN));
-    if (takesIt) {
-      changes.forEach(rows::put);
-    }
+            () ->
+                new CommandIds(rows, new RegisteredRows(cluster))
+                    .take(commandId, request, Instant.now()));
+    changes.filter(any -> keepsIt).ifPresent(taken -> taken.forEach(rows::put));
+    return changes.isPresent();
   }
 
   /** Whoever writes JSON here still waits for an answer under the id that it has. */
@@ -179,14 +181,14 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
             "this scheduler does not know " + String.join(", ", unknown),
             "upgrade it, or leave that out");
       }
-      requireOwnId(
-          command.getCommandId(),
+      Command request =
           Command.newBuilder(command)
               .setDryRun(false)
               .setTextParams(new TreeMap<>(command.getTextParams()))
-              .build()
-              .toString(),
-          !command.getDryRun());
+              .build();
+      if (!takeId(command.getCommandId(), request.toString(), !command.getDryRun())) {
+        throw new InvalidValue(CommandIds.TAKEN);
+      }
       return router.route(
           owner, Wrappers.envelope(owner, Instant.ofEpochMilli(record.timestamp()), command));
     } catch (InvalidValue | SerializationException e) {

@@ -11,6 +11,8 @@ import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Status;
 import dev.belfry.schemas.CommandClient;
+import dev.belfry.state.CallbackRow;
+import dev.belfry.state.DagRow;
 import java.time.Duration;
 import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
@@ -126,5 +128,23 @@ class CallbackRetriesTest {
     assertThat(dag.last(Status.class).getDeadLetter()).isNull();
     assertThat(dag.keys()).noneMatch(key -> key.contains("e-0"));
     assertThat(dag.all(Delivery.class)).isEmpty();
+  }
+
+  @Test
+  void theDeadLettersOfAnEarlierReleaseGoThatLongAfterTheUpgrade() {
+    isPermanent = true;
+    report(1, DeliveryOutcome.FAILED, 0);
+    dag.keys().stream()
+        .filter(key -> key.contains("/CALLBACK/"))
+        .forEach(key -> dag.store(key, null));
+    dag.edit("callback/e-0", CallbackRow.class, row -> row.getTimers().clear());
+    dag.edit("", DagRow.class, head -> head.setFormat(0));
+    dag.pass(Duration.ofDays(20));
+    dag.apply(new Input.Refresh());
+    dag.pass(Duration.ofDays(29));
+    assertThat(dag.keys()).contains("dead/e-0");
+    dag.pass(Duration.ofDays(1));
+
+    assertThat(dag.keys()).noneMatch(key -> key.contains("e-0"));
   }
 }

@@ -24,6 +24,7 @@ import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -137,7 +138,8 @@ final class Driven {
   /** Returns what was there. */
   byte[] store(String key, byte[] bytes) {
     byte[] old = rows.get("d\0" + key);
-    rows.apply(new Outcome(Map.of("d\0" + key, bytes), List.of(), null, false, null));
+    rows.apply(
+        new Outcome(Collections.singletonMap("d\0" + key, bytes), List.of(), null, false, null));
     return old;
   }
 

@@ -5,15 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
+import dev.belfry.events.Callback;
 import dev.belfry.events.DagChange;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
+import dev.belfry.events.RunType;
 import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Plugins;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Delivery;
+import dev.belfry.protocol.DeliveryOutcome;
+import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Offer;
@@ -21,6 +26,7 @@ import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.PoolStatus;
+import dev.belfry.protocol.RunSucceeded;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.Wait;
@@ -126,6 +132,65 @@ class LastResortTest {
   }
 
   @Test
+  void whatWasHeldActsOnTheNewVersionAndInPieces() {
+    String rest = "schedule: {after: a}, max_active_runs: 1, tasks: {real: {shell: work}}";
+    dag.publish(rest);
+    Command trigger = dag.command(CommandKind.TRIGGER);
+    String first = dag.answer(trigger);
+    dag.store("version/2", new byte[] {(byte) 0xff});
+    dag.restart();
+    for (int count = 0; count < 1000; count++) {
+      dag.send(new RunSucceeded("a", dag.now, dag.now, dag.now, List.of("a")));
+    }
+    dag.send(
+        new DeliveryReport(
+            "d",
+            new Delivery(
+                "x",
+                "garbage",
+                Callback.newBuilder()
+                    .setName("n")
+                    .setIndex(0)
+                    .setAction("")
+                    .setContext("{}")
+                    .setQueue("q")
+                    .setRetries(0)
+                    .setRetryDelayMs(0)
+                    .setRetryBackoff(1)
+                    .setMaxRetryDelayMs(0)
+                    .setTimeoutMs(1)
+                    .build(),
+                1,
+                List.of()),
+            DeliveryOutcome.SUCCESS,
+            null,
+            0L,
+            false));
+    assertThat(dag.answer(trigger)).isEqualTo(first);
+
+    assertThat(dag.publish(rest)).hasSizeLessThan(50);
+    dag.pass(Duration.ofSeconds(1));
+
+    assertThat(dag.all(DagRunStateChanged.class))
+        .filteredOn(
+            run -> run.getRunType() == RunType.TRIGGERED && run.getState() == RunState.QUEUED)
+        .hasSize(1000)
+        .allMatch(run -> run.getDagVersion() == 3);
+    assertThat(dag.keys()).noneMatch(key -> key.startsWith("held/"));
+  }
+
+  @Test
+  void publishingItJustAfterAnUpgradeCancelsNothing() throws IOException {
+    AttemptId attempt = runInPool();
+    byte[] readable = storeUnknownKind();
+    dag.succeed(attempt);
+    dag.store("version/1", readable);
+
+    assertThat(dag.answer(Driven.publication(DAG).build())).startsWith("unchanged");
+    assertThat(dag.last(Offer.class).getAttempt().getTaskId()).isEqualTo("b");
+  }
+
+  @Test
   void itCanBeDeletedAtOnce() throws IOException {
     runInPool();
     storeUnknownKind();
@@ -152,6 +217,7 @@ class LastResortTest {
           .startsWith("applied");
       assertThat(own.answer(own.command(CommandKind.TRIGGER))).as(key).startsWith("applied");
       own.pass(Duration.ofMinutes(10));
+      assertThat(own.dagWaits()).as(key).isEmpty();
       assertThat(own.all(Offer.class))
           .as(key)
           .anyMatch(offer -> offer.getAttempt().getTaskId().equals("c"));

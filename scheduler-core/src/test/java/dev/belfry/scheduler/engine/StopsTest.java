@@ -10,8 +10,6 @@ import dev.belfry.scheduler.Simulated;
 import dev.belfry.state.DagRow;
 import dev.belfry.state.TaskRow;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -134,8 +132,7 @@ class StopsTest {
     dag.send(dag.command(CommandKind.CLEAR));
     for (String key : dag.keys()) {
       if (key.startsWith("stop/") || key.contains("/STOP/")) {
-        dag.rows.apply(
-            new Outcome(Collections.singletonMap("d\0" + key, null), List.of(), null, false, null));
+        dag.store(key, null);
       } else if (key.startsWith("task/")) {
         dag.edit(key, TaskRow.class, task -> task.setStopping(true));
       }

@@ -3,6 +3,7 @@ package dev.belfry.schemas.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.schemas.Cluster;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
@@ -56,6 +58,17 @@ public final class Lanes {
         .nextOffsets()
         .forEach(
             (partition, next) -> requireNonNull(lanes.get(partition)).position = next.offset());
+  }
+
+  /** A consumer whose position retention has passed goes on to a later one, and no poll says so. */
+  public void takePositions(KafkaConsumer<?, ?> consumer) {
+    try {
+      lanes
+          .values()
+          .forEach(lane -> lane.position = consumer.position(lane.partition, Duration.ZERO));
+    } catch (org.apache.kafka.common.errors.TimeoutException e) {
+      // It is still finding that position, and is asked again after its next poll.
+    }
   }
 
   /** Those to fetch no more from for now. */

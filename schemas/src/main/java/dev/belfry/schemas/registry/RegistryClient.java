@@ -107,8 +107,13 @@ public final class RegistryClient {
 
   /** Asks again, since a wrong registry may have given the answer that is cached. */
   public Optional<Schema> refresh(int id) {
-    schemas.remove(id);
-    return find(id);
+    try {
+      Schema fresh = fetch("/schemas/ids/" + id);
+      schemas.put(id, fresh);
+      return Optional.of(fresh);
+    } catch (SerializationException e) {
+      return Optional.empty();
+    }
   }
 
   Schema schemaOf(int id) {
