@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +50,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
   record Membership(Cluster cluster, Admin admin, String worker, Reporter reporter) {
     KafkaConsumer<String, byte[]> join(String group) {
       return cluster.consumer(
-          Map.of("session.timeout.ms", 10_000, "heartbeat.interval.ms", 1000),
+          Map.of("session.timeout.ms", (int) SESSION.toMillis(), "heartbeat.interval.ms", 1000),
           Map.of(
               "group.id",
               cluster.name(group),
@@ -76,6 +77,15 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
           .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP);
 
   private static final Logger LOG = LoggerFactory.getLogger(GroupReader.class);
+  private static final Duration SESSION = Duration.ofSeconds(10);
+
+  /**
+   * A commit that succeeds proves that this worker was still a member, and so will be for most of a
+   * session.
+   */
+  private static final Duration PROOF_LASTS = SESSION.minusSeconds(2);
+
+  private static final Duration PROVE_EVERY = Duration.ofSeconds(4);
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration POLL_WHILE_FULL = Duration.ofMillis(10);
   private static final Duration COMMIT_EVERY = Duration.ofMillis(500);
@@ -93,6 +103,8 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
   private final Set<TopicPartition> unplaced = new HashSet<>();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
+  private final Map<TopicPartition, Long> storedPositions = new HashMap<>();
+  private long provedAt = System.nanoTime();
   private boolean joined;
   private volatile boolean closing;
 
@@ -215,25 +227,42 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
   }
 
   private void commit(boolean wait) {
+    long sentAt = System.nanoTime();
+    if (handler.needsSequence() && sentAt - provedAt > PROVE_EVERY.toNanos()) {
+      offsets.forgetCommits();
+    }
     Map<TopicPartition, OffsetAndMetadata> moved = offsets.moved();
     if (moved.isEmpty()) {
       return;
     }
     moved.forEach(
         (partition, offset) -> {
-          var unused = membership.store(keyOf(partition), offset.offset());
+          if (!Objects.equals(storedPositions.put(partition, offset.offset()), offset.offset())) {
+            var unused = membership.store(keyOf(partition), offset.offset());
+          }
         });
     if (!wait) {
       consumer.commitAsync(
-          moved, (done, failure) -> offsets.committed(failure == null ? done : Map.of()));
+          moved,
+          (done, failure) -> {
+            if (failure == null) {
+              committed(done, sentAt);
+            }
+          });
       return;
     }
     try {
       consumer.commitSync(moved, Duration.ofSeconds(5));
-      offsets.committed(moved);
+      committed(moved, sentAt);
     } catch (RetriableException | CommitFailedException | RebalanceInProgressException e) {
       LOG.debug("The group {} could not commit", group, e);
     }
+  }
+
+  private void committed(Map<TopicPartition, OffsetAndMetadata> done, long sentAt) {
+    offsets.committed(done);
+    provedAt = sentAt;
+    handler.ownsUntil(sentAt + PROOF_LASTS.toNanos());
   }
 
   private String keyOf(TopicPartition partition) {
@@ -262,6 +291,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
 
   private void forget(Collection<TopicPartition> partitions) {
     offsets.forget(partitions);
+    storedPositions.keySet().removeAll(partitions);
     if (sequencer != null) {
       sequencer.forget(partitions);
     }

@@ -36,6 +36,7 @@ final class ListenerFeed implements RecordHandler {
   private boolean warnedOfCurrent;
   private boolean currentReleased;
   private boolean closing;
+  private long ownedUntil = System.nanoTime();
 
   ListenerFeed(Cluster cluster, Subscription listener, Reporter reporter) {
     this.cluster = cluster;
@@ -82,9 +83,25 @@ final class ListenerFeed implements RecordHandler {
     }
   }
 
+  @Override
+  public synchronized void ownsUntil(long time) {
+    ownedUntil = time;
+    notifyAll();
+  }
+
+  private boolean isOwner() {
+    return ownedUntil - System.nanoTime() > 0;
+  }
+
   /** Null once the feed is closing. */
   private synchronized @Nullable Turn next() {
     while (!closing && current == null) {
+      if (!isOwner()) {
+        // A worker that was frozen or cut off would repeat an old event after its successor had
+        // delivered later ones.
+        Threads.waitUntil(this, () -> closing || isOwner(), IDLE);
+        continue;
+      }
       current = backlog.next(System.nanoTime()).orElse(null);
       if (current == null) {
         Threads.waitUntil(

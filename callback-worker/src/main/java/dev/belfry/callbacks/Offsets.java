@@ -80,6 +80,11 @@ final class Offsets {
     return moved;
   }
 
+  /** Makes the next commit repeat them all. */
+  void forgetCommits() {
+    partitions.values().forEach(progress -> progress.committed = null);
+  }
+
   void committed(Map<TopicPartition, OffsetAndMetadata> offsets) {
     offsets.forEach(
         (partition, offset) ->

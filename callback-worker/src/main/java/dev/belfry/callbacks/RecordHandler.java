@@ -23,6 +23,12 @@ interface RecordHandler {
   /** Whether it needs each DAG's events in sequence across topics. */
   boolean needsSequence();
 
+  /**
+   * For a handler that needs a sequence: no other worker can have these partitions before this
+   * {@link System#nanoTime}.
+   */
+  default void ownsUntil(long time) {}
+
   /** Called before each poll, to deal with work that is stuck. */
   void lookAfter();
 

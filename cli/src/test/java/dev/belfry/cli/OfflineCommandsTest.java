@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OfflineCommandsTest {
@@ -76,6 +77,29 @@ class OfflineCommandsTest {
         .containsEntry("run_after", "2026-03-31T16:00:00Z");
     assertThat(Invocation.of("next", file, "--after", "2026-03-01", "--calendar", "-n", 1).out())
         .contains("March 2026", " 30 [31]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
+      tasks: {task_id: typo} => no task 'typo'
+      tasks: {run_id: typo} => no attempt follows rule 1
+      steps: {at: 2026-01-01, cancel: {dag_id: d, run_id: typo}} => a step is refused
+      """)
+  void strictFailsOnWhatIsOtherwiseOnlyPointedOut(String line, String message) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("s.yaml"),
+            "{from: 2026-01-01, until: 2026-01-02, dags: {dag_id: d, schedule: '@daily', tasks: {a: {noop: true}}}, "
+                + line
+                + "}");
+
+    assertThat(Invocation.of("simulate", file).status()).isZero();
+    Invocation strict = Invocation.of("simulate", file, "--strict");
+    assertThat(strict.status()).isOne();
+    assertThat(strict.err()).contains(message);
   }
 
   @Test

@@ -26,7 +26,7 @@ class ListenerOrderIT {
   @TempDir Path folder;
 
   @Test
-  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerIsKilled()
+  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerFreezes()
       throws IOException {
     try (var belfry = new Installation(folder);
         var pager = new Webhook()) {
@@ -51,12 +51,15 @@ class ListenerOrderIT {
 
       eventually(() -> assertThat(heard(pager, "/once")).hasSize(4));
       assertThat(heard(pager, "/once")).isEqualTo(inOrder);
-      worker.close();
+      worker.signal("STOP");
       isDown.set(false);
       belfry.role("callback-worker");
 
       eventually(() -> assertThat(heard(pager, "/down")).hasSize(4));
-      assertThat(heard(pager, "/down")).isEqualTo(inOrder);
+      worker.signal("CONT");
+      belfry.trigger("down", "last");
+      eventually(() -> assertThat(heard(pager, "/down")).hasSize(6));
+      assertThat(heard(pager, "/down")).startsWith(inOrder.toArray()).endsWith("last sla_miss", "last success");
     }
   }
 

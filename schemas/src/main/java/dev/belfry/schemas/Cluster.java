@@ -149,6 +149,11 @@ public final class Cluster {
     schemaIds.verify(topics.stream().map(topic -> subjectOf(topic.type())).toList());
   }
 
+  /** The same for a command, which does not wait. */
+  public void requireOwnRegistry() {
+    schemaIds.requireOwnRegistry();
+  }
+
   /** Repeats a look at something that a scheduler has yet to create. */
   void awaitScheduler(Runnable look) {
     outwait(

@@ -39,7 +39,9 @@ public final class Obstacle implements AutoCloseable {
   @Override
   public void close() {
     String reason = STANDING.remove(this);
-    if (reason != null && !STANDING.containsValue(reason)) {
+    if (reason != null
+        && !STANDING.containsValue(reason)
+        && !Thread.currentThread().isInterrupted()) {
       LOG.info("No longer waiting");
     }
   }

@@ -24,8 +24,10 @@ public record Ownership(String dagId, @Nullable String owner) {
         : Optional.of(
             elsewhere(source)
                 + (source == null
-                    ? "; publish it with --source " + owner
-                    : "; give yours another dag_id, or publish with --take-over"));
+                    ? "; name that source, as with --source " + owner
+                    : "; give yours another dag_id, or use `belfry publish --source "
+                        + source
+                        + " --take-over`"));
   }
 
   /** A prune must not reach a DAG that has changed hands since it looked. */

@@ -38,6 +38,7 @@ final class SchemaIds implements WireFormat.Witness {
   private final Cluster cluster;
   private final RegistryClient registry;
   private Map<Integer, List<Entry>> entries = Map.of();
+  private volatile boolean isVerified;
   private long readAt = System.nanoTime() - FRESH.toNanos();
 
   SchemaIds(Cluster cluster, RegistryClient registry) {
@@ -67,6 +68,23 @@ final class SchemaIds implements WireFormat.Witness {
       }
     }
     return entries.containsKey(id);
+  }
+
+  /** The schemas of commands show it. It waits for nothing, so a command can ask. */
+  @Override
+  public synchronized void requireOwnRegistry() {
+    if (!isVerified && readIfThere()) {
+      entries.entrySet().stream()
+          .filter(
+              listed ->
+                  listed
+                      .getValue()
+                      .get(0)
+                      .subject()
+                      .equals(cluster.name(Topic.COMMANDS) + "-value"))
+          .forEach(listed -> verified(listed.getKey(), listed.getValue().get(0)));
+    }
+    isVerified = true;
   }
 
   /**
@@ -167,6 +185,7 @@ final class SchemaIds implements WireFormat.Witness {
                     .filter(entry -> subjects.contains(entry.subject()))
                     .forEach(
                         entry -> RegistryUnavailableException.outwait(() -> verified(id, entry))));
+    isVerified = true;
   }
 
   private Schema verified(int id, Entry entry) {

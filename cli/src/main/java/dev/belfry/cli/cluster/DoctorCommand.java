@@ -71,7 +71,8 @@ public final class DoctorCommand implements Subcommand {
         check.accept("ACLs", () -> installation.access(roles));
         check.accept("scheduler", installation::scheduler);
       }
-      check.accept("registry", installation::registry);
+      check.accept(
+          "registry", () -> installation.registry(findings.get(0).grade() == Finding.Grade.OK));
       check.accept("time zones", () -> Finding.ok("the rules are those of " + ZoneData.version()));
     }
     return findings.stream().noneMatch(finding -> finding.grade() == Finding.Grade.FAILED);

@@ -10,7 +10,6 @@ import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicSetup;
 import dev.belfry.schemas.registry.RegistryClient;
-import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.text.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -175,9 +174,16 @@ record InstallationChecks(Cluster cluster, Admin admin) {
             "none is running, so no run starts and no miss is reported", "run `belfry scheduler`");
   }
 
-  Finding registry() {
+  Finding registry(boolean reachesKafka) {
     var registry = new RegistryClient(cluster.config());
     try {
+      if (reachesKafka) {
+        try {
+          cluster.requireOwnRegistry();
+        } catch (AuthorizationException e) {
+          // The check of the ACLs reports that.
+        }
+      }
       List<String> missing =
           cluster.subjects().entrySet().stream()
               .filter(
@@ -194,7 +200,7 @@ record InstallationChecks(Cluster cluster, Admin admin) {
               : Finding.Grade.FAILED,
           "it lacks this version's " + Finding.some(missing),
           "run `belfry schemas --register`");
-    } catch (RegistryUnavailableException e) {
+    } catch (BelfryException e) {
       return Finding.failed(
           BelfryException.describe(e),
           "check schema.registry.url, basic.auth.user.info or bearer.auth.token, and schema.registry.ssl.truststore.location");

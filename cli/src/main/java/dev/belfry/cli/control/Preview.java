@@ -1,12 +1,11 @@
 package dev.belfry.cli.control;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
 import dev.belfry.cli.Documents;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.commands.Verdict;
 import dev.belfry.model.Dag;
 import dev.belfry.model.StoredForm;
+import dev.belfry.model.text.Diff;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Ownership;
 import dev.belfry.schemas.history.PublishedDag;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the scheduler would answer to a publication, with the lines that would change. */
 record Preview(Cluster cluster, @Nullable String source, boolean takeOver) {
-  private static final int LINES_AROUND = 2;
 
   CommandResult of(Dag dag, String text, @Nullable PublishedDag present) {
     if (present == null) {
@@ -48,24 +46,8 @@ record Preview(Cluster cluster, @Nullable String source, boolean takeOver) {
         dag.id() + " would change from version " + present.inForce().getDagVersion() + newOwner,
         present
             .document(cluster)
-            .map(old -> diff(old, text))
+            .map(old -> Diff.between(old, text))
             .orElse(List.of("(the text of that version is no longer kept)")));
-  }
-
-  private static List<String> diff(String old, String text) {
-    List<String> before = old.lines().toList();
-    List<String> lines =
-        UnifiedDiffUtils.generateUnifiedDiff(
-            "",
-            "",
-            before,
-            DiffUtils.diff(
-                before,
-                text.lines().toList(),
-                new com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace<>()),
-            LINES_AROUND);
-    // The first two would name the files.
-    return lines.stream().skip(2).toList();
   }
 
   private static CommandResult result(

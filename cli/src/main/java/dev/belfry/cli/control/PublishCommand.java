@@ -59,7 +59,7 @@ public final class PublishCommand implements Subcommand {
               ? "--prune needs --source NAME, and deletes only that source's DAGs"
               : "--take-over needs --source NAME");
     }
-    Optional.ofNullable(source).ifPresent(Scalars::kafkaName);
+    Optional.ofNullable(source).ifPresent(Scalars::source);
     DagFiles.Scan scan = Documents.scan(paths, terminal, settings);
     Map<String, String> texts = Documents.textsOf(scan.entries());
     boolean allValid = texts.size() == scan.entries().size();

@@ -1,5 +1,7 @@
 package dev.belfry.cli.lookup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.belfry.cli.Documents;
 import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
@@ -8,6 +10,7 @@ import dev.belfry.cli.Terminal;
 import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.ScheduleSpec;
+import dev.belfry.model.text.Times;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.model.timetable.TimetableFault;
@@ -38,7 +41,11 @@ public final class DagsCommand implements Subcommand {
     for (PublishedDag published : PublishedDag.read(settings.runningCluster(), null).values()) {
       try {
         Dag dag = Documents.dagOf(published);
-        rows.add(new Row(dag, published.inForce(), nextSlot(dag, plugins)));
+        rows.add(
+            new Row(
+                dag,
+                published.inForce(),
+                nextSlot(dag, published.inForce().getUsedThrough(), plugins)));
       } catch (BelfryException e) {
         unreadable.add("belfry: " + e.getMessage());
       }
@@ -63,14 +70,17 @@ public final class DagsCommand implements Subcommand {
   }
 
   /** Null also where this machine lacks the DAG's timetable plugin. */
-  private static @Nullable Instant nextSlot(Dag dag, Plugins plugins) {
-    Instant now = Instant.now();
+  private static @Nullable Instant nextSlot(
+      Dag dag, @Nullable Instant usedThrough, Plugins plugins) {
+    Instant after = Times.later(Instant.now(), requireNonNullElse(usedThrough, Instant.MIN));
     ScheduleSpec timetable = dag.scheduling().timetable();
     try {
       return timetable == null
           ? null
           : PlannedSlot.datesAfter(
-                  new Schedule(timetable, dag.scheduling().zone(), plugins), dag.scheduling(), now)
+                  new Schedule(timetable, dag.scheduling().zone(), plugins),
+                  dag.scheduling(),
+                  after)
               .findFirst()
               .orElse(null);
     } catch (TimetableFault e) {
@@ -80,6 +90,7 @@ public final class DagsCommand implements Subcommand {
 
   private static Map<String, @Nullable Object> asJson(Row row) {
     Map<String, @Nullable Object> json = AvroJson.fields("dag_id", row.dag().id(), row.inForce());
+    json.remove("used_through");
     json.put("owner", row.dag().about().owner());
     json.put("tags", row.dag().about().tags());
     json.put("timezone", row.dag().scheduling().zone().getId());

@@ -15,6 +15,7 @@ import dev.belfry.text.Spelling;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +33,10 @@ public final class SimulateCommand implements Subcommand {
   @Option(names = "--all", description = "Also show each task's progress in the timeline.")
   boolean all;
 
-  @Option(names = "--strict", description = "Also fail on a warning.")
+  @Option(
+      names = "--strict",
+      description =
+          "Also fail on a warning, a step that is refused, and a rule that no attempt follows.")
   boolean strict;
 
   @Mixin Format format = new Format();
@@ -49,33 +53,43 @@ public final class SimulateCommand implements Subcommand {
     List<Expectation.Check> checks =
         scenario.expectations().stream().map(expectation -> expectation.new Check()).toList();
     EventLines lines = EventLines.dated();
-    Simulator.run(
-        scenario,
-        plugins,
-        event -> {
-          Map<String, @Nullable Object> fields =
-              format.json || !checks.isEmpty() ? event.toMap() : Map.of();
-          checks.forEach(check -> check.accept(fields));
-          if (format.json) {
-            terminal.json(fields);
-          } else if (all || EventLines.isNews(event) || !event.callbacks().isEmpty()) {
-            terminal.line(
-                lines.of(event)
-                    + event.callbacks().stream()
-                        .findFirst()
-                        .map(callback -> "  -> " + callback.getName())
-                        .orElse(""));
-          }
-        },
-        answer -> {
-          if (answer.getVerdict() == Verdict.REFUSED) {
+    var refused = new AtomicBoolean();
+    List<Scenario.Rule> unused =
+        Simulator.run(
+            scenario,
+            plugins,
+            event -> {
+              Map<String, @Nullable Object> fields =
+                  format.json || !checks.isEmpty() ? event.toMap() : Map.of();
+              checks.forEach(check -> check.accept(fields));
+              if (format.json) {
+                terminal.json(fields);
+              } else if (all || EventLines.isNews(event) || !event.callbacks().isEmpty()) {
+                terminal.line(
+                    lines.of(event)
+                        + event.callbacks().stream()
+                            .findFirst()
+                            .map(callback -> "  -> " + callback.getName())
+                            .orElse(""));
+              }
+            },
+            answer -> {
+              if (answer.getVerdict() == Verdict.REFUSED) {
+                refused.set(true);
+                terminal.note(
+                    lines.of(
+                        answer.getOccurredAt(),
+                        answer.getDagId(),
+                        "a step is refused: " + answer.getMessage()));
+              }
+            });
+    unused.forEach(
+        rule ->
             terminal.note(
-                lines.of(
-                    answer.getOccurredAt(),
-                    answer.getDagId(),
-                    "a step is refused: " + answer.getMessage()));
-          }
-        });
+                file
+                    + ": warning: no attempt follows rule "
+                    + (scenario.rules().indexOf(rule) + 1)
+                    + " of tasks"));
     List<String> failures = checks.stream().flatMap(check -> check.failure().stream()).toList();
     failures.forEach(failure -> terminal.note(file + ":" + failure));
     if (!checks.isEmpty()) {
@@ -85,6 +99,6 @@ public final class SimulateCommand implements Subcommand {
               + Spelling.count(checks.size(), "expectation")
               + " held");
     }
-    return failures.isEmpty();
+    return failures.isEmpty() && !(strict && (refused.get() || !unused.isEmpty()));
   }
 }

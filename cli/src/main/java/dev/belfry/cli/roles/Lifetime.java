@@ -95,7 +95,7 @@ final class Lifetime {
         started && parts.stream().allMatch(part -> !(part instanceof Role own) || own.isReady());
     return isReady || !obstacles.isEmpty()
         ? obstacles
-        : List.of("it is starting, or taking over work from another");
+        : List.of("it is starting, catching up, or taking over work from another");
   }
 
   void awaitReady(Role role) {

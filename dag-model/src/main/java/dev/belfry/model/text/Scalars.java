@@ -71,6 +71,15 @@ public final class Scalars {
         "use up to 100 ASCII letters, digits, '_', '-' and '.'");
   }
 
+  public static String source(String text) {
+    if (Cluster.NAME_PART.matcher(text).matches()) {
+      return text;
+    }
+    throw new InvalidValue(
+        "'" + text + "' cannot name a source",
+        "use up to 100 ASCII letters, digits, '_', '-' and '.'");
+  }
+
   public static String label(String text) {
     if (text.length() > Limits.ID_LENGTH) {
       throw new InvalidValue("it is over the limit of " + Limits.ID_LENGTH + " characters");

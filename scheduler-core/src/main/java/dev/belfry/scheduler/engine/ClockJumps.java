@@ -100,6 +100,9 @@ record ClockJumps(Step step) {
             .map(first -> new TimeRange(first, accounted))
             .orElse(null));
     step.explanations.dagChanged();
+    if (step.dag.getUsedUp() != null) {
+      step.definitions.inForceChanged();
+    }
   }
 
   private static @Nullable Instant moved(@Nullable Instant time, Duration jump) {

@@ -16,7 +16,11 @@ record Definitions(Step step) {
   void inForceChanged() {
     InForce inForce =
         step.isPublished()
-            ? new InForce(step.dag.getVersion(), step.isPaused(), step.dag.getSource())
+            ? new InForce(
+                step.dag.getVersion(),
+                step.isPaused(),
+                step.dag.getSource(),
+                step.dag.getUsedUp() == null ? null : step.dag.getUsedUp().getEnd())
             : null;
     step.emit(new DagDefinition(step.dagId, 0, inForce, null));
   }

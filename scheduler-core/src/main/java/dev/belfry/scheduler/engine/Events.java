@@ -76,13 +76,28 @@ final class Events {
     event.setSlaMissed(run.row.getSlaMissed());
     event.setDagVersion(run.row.getVersion());
     event.setParams(run.inputs().getParams());
-    event.setFailedTasks(
-        run.is(RunState.FAILED) && !run.row.getShrunk()
-            ? names(run, run.set(TaskSet.FAILED).stream())
-            : List.of());
+    event.setFailedTasks(failedTasks(run));
     Hook hook =
         run.is(RunState.SUCCESS) ? Hook.SUCCESS : run.is(RunState.FAILED) ? Hook.FAILURE : null;
     emitAbout(run, event, hook, null);
+  }
+
+  /**
+   * A cancelled run names the teardowns that failed, since what they were to remove may still be
+   * there.
+   */
+  private static List<String> failedTasks(Run run) {
+    if (run.row.getShrunk() || !(run.is(RunState.FAILED) || run.is(RunState.CANCELLED))) {
+      return List.of();
+    }
+    return names(
+        run,
+        run.set(TaskSet.FAILED).stream()
+            .filter(
+                index ->
+                    run.is(RunState.FAILED)
+                        || (run.graph().isTeardown(index)
+                            && run.task(index).state() == TaskState.FAILED)));
   }
 
   void taskChanged(TaskRun task, TaskState previous, Cause cause, @Nullable Hook hook) {

@@ -25,10 +25,14 @@ record Marks(Step step) {
     }
     step.reruns.disturb(run);
     List<String> marked = new ArrayList<>();
+    List<String> givenUp = new ArrayList<>();
     step.setups.runStopping(run);
     if (state == RunState.SUCCESS && !run.row.getShrunk()) {
       for (TaskRun task : run.tasks(run.all())) {
         if (!task.isDone() && (task.hasEnded() || !task.isTeardown())) {
+          if (task.isTeardown()) {
+            givenUp.add(task.id());
+          }
           task.row().setError(null);
           step.tasks.end(task, TaskState.SUCCESS, Cause.OPERATOR, null);
           marked.add(task.id());
@@ -40,7 +44,17 @@ record Marks(Step step) {
     } else {
       step.lifecycle.stop(run, state, Cause.OPERATOR);
     }
-    return Answer.applied("marked " + run.id() + " " + AvroJson.word(state)).with(marked);
+    return Answer.applied(
+            "marked "
+                + run.id()
+                + " "
+                + AvroJson.word(state)
+                + (givenUp.isEmpty()
+                    ? ""
+                    : "; the teardown "
+                        + givenUp.get(0)
+                        + " has not succeeded and is not run again, so what was set up may still be there"))
+        .with(marked);
   }
 
   private Answer markTasks(Run run, List<String> taskIds, TaskState state) {

@@ -1,6 +1,7 @@
 package dev.belfry.scheduler.simulation;
 
 import dev.belfry.model.text.Field;
+import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptOutcome;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -67,7 +68,11 @@ final class RuleReader {
     Map<String, String> outputs = new TreeMap<>();
     rule.get("outputs")
         .entries()
-        .forEach(output -> outputs.put(output.name(), output.text().orElse("")));
+        .forEach(
+            output ->
+                output
+                    .attempt(() -> Scalars.id(output.name()))
+                    .ifPresent(key -> outputs.put(key, output.text().orElse(""))));
     return new Scenario.Rule(
         rule.get("dag_id").text().orElse(null),
         rule.get("task_id").text().orElse(null),

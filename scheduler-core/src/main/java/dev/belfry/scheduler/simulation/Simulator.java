@@ -19,6 +19,7 @@ import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Wrappers;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -77,11 +78,15 @@ public final class Simulator {
     pending.add(new Pending(step, Phase.STEP, numbered++));
   }
 
-  /** Passes on each event, and the answer to each command. */
-  public static void run(
+  /**
+   * Passes on each event, and the answer to each command. Returns the rules that no attempt
+   * followed.
+   */
+  public static List<Scenario.Rule> run(
       Scenario scenario, Plugins plugins, Consumer<Event> events, Consumer<CommandResult> answers) {
     Engine engine = MemoryRows.newEngine(plugins, scenario.workerTimeout());
-    new Simulator(
+    var simulator =
+        new Simulator(
             scenario,
             () -> engine,
             new MemoryRows(),
@@ -96,8 +101,9 @@ public final class Simulator {
                 }
                 Event.from(output).ifPresent(events);
               }
-            })
-        .runUntil(scenario.until());
+            });
+    simulator.runUntil(scenario.until());
+    return simulator.workers.unusedRules();
   }
 
   public void runUntil(Instant until) {

@@ -16,9 +16,11 @@ import dev.belfry.scheduler.engine.EngineSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -55,14 +57,20 @@ final class Workers {
   }
 
   private final List<Scenario.Rule> rules;
+  private final Set<Scenario.Rule> unusedRules;
   private final boolean beats;
   private final Line line;
   private final Map<AttemptId, Attempt> attempts = new HashMap<>();
 
   Workers(Scenario scenario, Line line) {
     this.rules = scenario.rules();
+    this.unusedRules = new LinkedHashSet<>(rules);
     this.beats = scenario.losesWorkers();
     this.line = line;
+  }
+
+  List<Scenario.Rule> unusedRules() {
+    return List.copyOf(unusedRules);
   }
 
   void take(Offer offer, Instant now) {
@@ -97,13 +105,14 @@ final class Workers {
             .filter(candidate -> candidate.matches(grant))
             .findFirst()
             .orElse(Scenario.Rule.USUAL);
+    unusedRules.remove(rule);
     var attempt = new Attempt(grant.getAttempt(), rule, now);
     attempts.put(attempt.id, attempt);
     Long timeout = grant.getTimeoutMs();
     if (timeout != null && rule.takes().toMillis() > timeout) {
       finish(
           attempt,
-          now.plusMillis(timeout),
+          Times.earlier(now.plusMillis(timeout).plus(rule.stopsIn()), now.plus(rule.takes())),
           AttemptOutcome.TIMED_OUT,
           "stopped after its execution_timeout of " + Durations.format(Duration.ofMillis(timeout)));
     } else {

@@ -27,6 +27,7 @@ import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.templates.web.Escapes;
 import dev.belfry.text.InvalidValue;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -93,7 +94,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
     try {
       publication.setSource(
           Optional.ofNullable(header(record, Topic.SOURCE_HEADER))
-              .map(Scalars::kafkaName)
+              .map(Scalars::source)
               .orElse(null));
       publication.setTakeOver(
           Scalars.flag(requireNonNullElse(header(record, Topic.TAKE_OVER_HEADER), "false")));
@@ -121,7 +122,11 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
   }
 
   private static @Nullable String header(Record<byte[], byte[]> record, String name) {
-    Header header = record.headers().lastHeader(name);
+    Header header =
+        Arrays.stream(record.headers().toArray())
+            .filter(found -> found.key().equalsIgnoreCase(name))
+            .reduce((earlier, later) -> later)
+            .orElse(null);
     return header == null || header.value() == null
         ? null
         : shortened(new String(header.value(), UTF_8));

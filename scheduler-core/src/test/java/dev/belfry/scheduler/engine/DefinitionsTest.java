@@ -36,7 +36,7 @@ class DefinitionsTest {
     dag.publish("tasks: {a: {shell: second}}");
     dag.send(dag.command(CommandKind.PAUSE));
     assertThat(topic()).containsOnlyKeys(0, 1, 2);
-    assertThat(topic().get(0).getInForce()).isEqualTo(new InForce(2, true, null));
+    assertThat(topic().get(0).getInForce()).isEqualTo(new InForce(2, true, null, null));
     assertThat(topic().get(2).getStored().getDocument()).contains("second");
 
     dag.pass(Duration.ofDays(31));

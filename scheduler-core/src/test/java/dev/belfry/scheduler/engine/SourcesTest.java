@@ -27,7 +27,7 @@ class SourcesTest {
         .startsWith("refused: d belongs to the source ads, not to shop")
         .contains("--take-over");
     assertThat(publish("tasks: broken", "shop")).contains("belongs to the source ads");
-    assertThat(publish(SECOND, null)).endsWith("publish it with --source ads");
+    assertThat(publish(SECOND, null)).endsWith("as with --source ads");
     assertThat(publish(FIRST, null)).startsWith("unchanged");
     assertThat(dag.all(Status.class)).noneMatch(status -> status.getDag().getRejected());
 

@@ -90,4 +90,22 @@ class TeardownsTest {
         """
                 .formatted(RUN));
   }
+
+  @Test
+  void aCancelledRunNamesATeardownThatFailedAndAMarkSaysThatItGivesUpOnIt() {
+    Simulated simulated =
+        Simulated.holds(
+            CLUSTER
+                + """
+        tasks: [{task_id: destroy, outcome: failed}, {takes: 10m}]
+        steps: [{at: 2026-03-02 01:15, cancel: {%1$s}}, {at: 2026-03-02 03:00, mark: {%1$s, state: success}}]
+        expect: {where: {type: DagRunStateChanged, state: cancelled}, are: {failed_tasks: [destroy]}}
+        """
+                    .formatted(RUN));
+
+    assertThat(simulated.answers())
+        .last()
+        .asString()
+        .contains("the teardown destroy has not succeeded and is not run again");
+  }
 }

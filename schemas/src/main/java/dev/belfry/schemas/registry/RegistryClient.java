@@ -36,12 +36,18 @@ public final class RegistryClient {
   }
 
   public int idOf(String subject, Schema schema) {
+    return idOf(subject, schema, () -> {});
+  }
+
+  /** It runs {@code beforeWriting} if the schema has to be registered. */
+  int idOf(String subject, Schema schema, Runnable beforeWriting) {
     String name = URLEncoder.encode(subject, UTF_8);
     Map<String, String> request = Map.of("schema", textOf(schema));
     // Looking up first lets a role that may only read the registry use what the scheduler
     // registered.
     RegistryHttp.Answer answer = http.call("POST", "/subjects/" + name, request);
     if (answer.status() == 404 && autoRegister) {
+      beforeWriting.run();
       http.call("PUT", "/config/" + name, Map.of("compatibility", "FULL_TRANSITIVE"));
       answer = http.call("POST", "/subjects/" + name + "/versions", request);
     }

@@ -40,6 +40,9 @@ public final class WireFormat {
      * the registry is to blame.
      */
     boolean isOwn(int id);
+
+    /** Throws if the registry is another installation's. */
+    default void requireOwnRegistry() {}
   }
 
   private record Registration(String subject, Class<? extends SpecificRecord> type) {}
@@ -57,7 +60,10 @@ public final class WireFormat {
   public WireFormat(RegistryClient registry, Witness witness) {
     this.witness = witness;
     this.registry = registry;
-    this.register = key -> registry.idOf(key.subject(), AvroBinary.schemaOf(key.type()));
+    this.register =
+        key ->
+            registry.idOf(
+                key.subject(), AvroBinary.schemaOf(key.type()), witness::requireOwnRegistry);
   }
 
   public int idOf(String subject, Class<? extends SpecificRecord> type) {
