@@ -42,7 +42,8 @@ import org.slf4j.LoggerFactory;
 /** The DAGs and pools of one partition. Their rows, timers and events commit together. */
 final class Partition {
   private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
-  private static final String ZONE_RULES = ZoneRulesProvider.getVersions("UTC").lastKey();
+  private static final String RELEASE =
+      Engine.RELEASE + " " + ZoneRulesProvider.getVersions("UTC").lastKey() + " ";
   private static final String ORDER_KEY = StoredRows.OWN + "order";
 
   /** Waking goes on for this long at a time, and then lets reports in. */
@@ -85,6 +86,7 @@ final class Partition {
     this.engine = new Engine(settings, codec, roster::serves);
     this.clock = new PartitionClock(rows, number);
     this.refresher = new Refresher(rows, agenda::busy);
+    refresher.expect(circumstances());
     this.horizon =
         new Horizon(
             number,
@@ -116,6 +118,7 @@ final class Partition {
 
   void close() {
     alarm.close();
+    refresher.close();
     Meters.nextWake(this, null);
   }
 
@@ -199,7 +202,7 @@ final class Partition {
   }
 
   private void tick() {
-    refresher.expect(Engine.RELEASE + " " + ZONE_RULES + " " + clock.read().shiftMillis());
+    refresher.expect(circumstances());
     Instant safe = horizon.advance(now(), agenda::firstWakeAfter);
     long end = System.nanoTime() + WAKE_SLICE.toNanos();
     for (Optional<String> owner = agenda.dueBy(safe);
@@ -241,6 +244,10 @@ final class Partition {
       rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
     }
     pace.worked(commit);
+  }
+
+  private String circumstances() {
+    return RELEASE + clock.read().shiftMillis();
   }
 
   private Moment moment() {

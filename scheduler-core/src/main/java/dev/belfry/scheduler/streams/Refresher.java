@@ -7,6 +7,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Refresher {
   private static final String KEY = StoredRows.OWN + "refreshed";
+
+  private static final Set<Refresher> UNDER_WAY = ConcurrentHashMap.newKeySet();
 
   private final StoredRows rows;
   private final Supplier<List<String>> urgent;
@@ -41,8 +45,22 @@ final class Refresher {
     if (!circumstances.equals(stamp)) {
       stamp = circumstances;
       from = "\1";
+      UNDER_WAY.add(this);
       first.addAll(urgent.get());
     }
+  }
+
+  /**
+   * Whether any partition of this process is in a round. After an upgrade, its DAGs are not all
+   * listed until then.
+   */
+  static boolean isAnyUnderWay() {
+    return !UNDER_WAY.isEmpty();
+  }
+
+  void close() {
+    from = null;
+    UNDER_WAY.remove(this);
   }
 
   boolean isUnderWay() {
@@ -55,7 +73,7 @@ final class Refresher {
       String owner = first.isEmpty() ? nextOwner(from) : first.remove();
       if (owner == null) {
         rows.put(KEY, stamp.getBytes(UTF_8));
-        from = null;
+        close();
         return;
       }
       refresh.accept(owner);

@@ -6,6 +6,7 @@ import dev.belfry.scheduler.engine.RowCodec;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Role;
+import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicSetup;
 import java.nio.file.Path;
@@ -78,8 +79,8 @@ public final class Scheduler implements Role {
     started.setUncaughtExceptionHandler(this::recoverFrom);
     started.setStateListener(
         (state, before) -> {
-          if (state == KafkaStreams.State.RUNNING) {
-            ready.complete(null);
+          if (state == KafkaStreams.State.RUNNING && !ready.isDone()) {
+            var unused = Threads.start("refreshing", this::becomeReady);
           }
           if (state == KafkaStreams.State.ERROR) {
             ended.completeExceptionally(
@@ -93,6 +94,13 @@ public final class Scheduler implements Role {
       throw e;
     }
     return started;
+  }
+
+  private void becomeReady() {
+    while (Refresher.isAnyUnderWay()) {
+      Threads.pause(Duration.ofMillis(20));
+    }
+    ready.complete(null);
   }
 
   /** Creates the topics and registers the schemas, as a scheduler does when it starts. */
@@ -240,7 +248,7 @@ public final class Scheduler implements Role {
 
   @Override
   public boolean isReady() {
-    return streams.state() == KafkaStreams.State.RUNNING;
+    return ready.isDone() && streams.state() == KafkaStreams.State.RUNNING;
   }
 
   @Override
