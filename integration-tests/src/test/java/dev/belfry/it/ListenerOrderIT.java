@@ -26,8 +26,7 @@ class ListenerOrderIT {
   @TempDir Path folder;
 
   @Test
-  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerFreezes()
-      throws IOException {
+  void aPagerHearsLateBeforeResolvedThoughItsEndpointFailsAndTheWorkerFreezes() throws IOException {
     try (var belfry = new Installation(folder);
         var pager = new Webhook()) {
       belfry.launchWithout("callback-worker", "console");
@@ -59,7 +58,9 @@ class ListenerOrderIT {
       worker.signal("CONT");
       belfry.trigger("down", "last");
       eventually(() -> assertThat(heard(pager, "/down")).hasSize(6));
-      assertThat(heard(pager, "/down")).startsWith(inOrder.toArray()).endsWith("last sla_miss", "last success");
+      assertThat(heard(pager, "/down"))
+          .startsWith(inOrder.toArray())
+          .endsWith("last sla_miss", "last success");
     }
   }
 

@@ -102,12 +102,19 @@ class RegistryIT {
     for (Conduct wrong : List.of(Conduct.EMPTY, Conduct.HAS_OTHERS)) {
       conduct = wrong;
       for (Program role :
-          Stream.of("scheduler", "task-worker", "callback-worker", "console", "doctor", "schemas --register")
-          .filter(words -> wrong == Conduct.EMPTY || !words.startsWith("schemas"))
-          .map(words -> belfry.start((Object[]) words.split(" ")))
+          Stream.of(
+                  "scheduler",
+                  "task-worker",
+                  "callback-worker",
+                  "console",
+                  "doctor",
+                  "schemas --register")
+              .filter(words -> wrong == Conduct.EMPTY || !words.startsWith("schemas"))
+              .map(words -> belfry.start((Object[]) words.split(" ")))
               .toList()) {
         assertThat(role.status()).as(role::err).isEqualTo(1);
-        assertThat(role.err() + role.out()).contains("the schema registry is not this installation's", "schema.registry.url");
+        assertThat(role.err() + role.out())
+            .contains("the schema registry is not this installation's", "schema.registry.url");
       }
     }
     assertThat(writes).isEmpty();
