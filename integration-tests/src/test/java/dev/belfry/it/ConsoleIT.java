@@ -383,7 +383,7 @@ class ConsoleIT {
   void aLogIsNotShownPastItsRetention() {
     belfry.environment.put("BELFRY_LOGS_RETENTION", "1ms");
     int port = Installation.freePort();
-    try (Program second = belfry.role("console", "--port", port)) {
+    try (Program second = belfry.role("console", "--port", port, "--state-dir", "second")) {
       var other = new Http(Http.port(port).root(), api.headers());
       eventually(() -> assertThat(other.get("/readyz").statusCode()).isEqualTo(200));
       assertThat(other.get("/api/v1/dags/sample/runs/r/tasks/a/log").body())
