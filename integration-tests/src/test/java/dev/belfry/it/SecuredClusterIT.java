@@ -212,7 +212,8 @@ class SecuredClusterIT {
                 line.get("level").equals("INFO")
                     || line.get("message")
                         .toString()
-                        .startsWith("Waiting, because there is no topic"));
+                        .matches(
+                            "Waiting, because (there is no topic|no scheduler has listed) .*"));
   }
 
   @Test
