@@ -57,29 +57,8 @@ public final class ShippedZoneRules extends ZoneRulesProvider {
     int hours = -Integer.parseInt(zoneId.replaceAll("\\D", ""));
     ZoneOffset winter = ZoneOffset.ofHours(hours);
     ZoneOffset summer = ZoneOffset.ofHours(hours + 1);
-    ZoneOffsetTransitionRule.TimeDefinition wall = ZoneOffsetTransitionRule.TimeDefinition.WALL;
-    ZoneOffsetTransitionRule spring =
-        ZoneOffsetTransitionRule.of(
-            Month.APRIL,
-            -1,
-            DayOfWeek.SUNDAY,
-            LocalTime.of(2, 0),
-            false,
-            wall,
-            winter,
-            winter,
-            summer);
-    ZoneOffsetTransitionRule autumn =
-        ZoneOffsetTransitionRule.of(
-            Month.OCTOBER,
-            -1,
-            DayOfWeek.SUNDAY,
-            LocalTime.of(2, 0),
-            false,
-            wall,
-            winter,
-            summer,
-            winter);
+    ZoneOffsetTransitionRule spring = lastSundayOf(Month.APRIL, winter, winter, summer);
+    ZoneOffsetTransitionRule autumn = lastSundayOf(Month.OCTOBER, winter, summer, winter);
     return zoneId.endsWith("DT")
         ? ZoneRules.of(
             winter,
@@ -88,6 +67,20 @@ public final class ShippedZoneRules extends ZoneRulesProvider {
             List.of(spring.createTransition(1900), autumn.createTransition(1900)),
             List.of(spring, autumn))
         : winter.getRules();
+  }
+
+  private static ZoneOffsetTransitionRule lastSundayOf(
+      Month month, ZoneOffset standard, ZoneOffset before, ZoneOffset after) {
+    return ZoneOffsetTransitionRule.of(
+        month,
+        -1,
+        DayOfWeek.SUNDAY,
+        LocalTime.of(2, 0),
+        false,
+        ZoneOffsetTransitionRule.TimeDefinition.WALL,
+        standard,
+        before,
+        after);
   }
 
   private static ZoneRules converted(org.threeten.bp.zone.ZoneRules rules) {

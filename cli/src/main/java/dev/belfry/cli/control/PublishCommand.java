@@ -51,6 +51,8 @@ public final class PublishCommand implements Subcommand {
 
   @Mixin Sending sending = new Sending();
 
+  private @Nullable Map<String, PublishedDag> published;
+
   @Override
   public boolean run(Terminal terminal, Settings settings) {
     if (source == null && (prune || takeOver)) {
@@ -77,7 +79,7 @@ public final class PublishCommand implements Subcommand {
       return false;
     }
     Cluster cluster = settings.runningCluster();
-    Documents.missingDags(scan.entries(), () -> PublishedDag.read(cluster, null).keySet())
+    Documents.missingDags(scan.entries(), () -> published(cluster).keySet())
         .forEach(terminal::note);
     List<CommandResult> results =
         sending.dryRun ? preview(scan.entries(), cluster) : publish(texts, settings);
@@ -88,7 +90,7 @@ public final class PublishCommand implements Subcommand {
     }
     if (prune) {
       List<Command> deletions =
-          PublishedDag.read(cluster, null).values().stream()
+          published(cluster).values().stream()
               .filter(
                   dag ->
                       Objects.equals(source, dag.inForce().getSource())
@@ -105,6 +107,14 @@ public final class PublishCommand implements Subcommand {
     return allValid && allAccepted;
   }
 
+  /** Read once, and only if something needs it. */
+  private Map<String, PublishedDag> published(Cluster cluster) {
+    if (published == null) {
+      published = PublishedDag.read(cluster, null);
+    }
+    return published;
+  }
+
   private List<CommandResult> publish(Map<String, String> texts, Settings settings) {
     try (CommandClient client = settings.commandClient()) {
       return client.publish(texts, source, takeOver);
@@ -112,13 +122,13 @@ public final class PublishCommand implements Subcommand {
   }
 
   private List<CommandResult> preview(List<DagFiles.Entry> entries, Cluster cluster) {
-    Map<String, PublishedDag> published = PublishedDag.read(cluster, null);
+
     var preview = new Preview(cluster, source, takeOver);
     List<CommandResult> results = new ArrayList<>();
     for (DagFiles.Entry entry : entries) {
       Dag dag = entry.document().dag();
       if (dag != null) {
-        results.add(preview.of(dag, entry.document().text(), published.get(dag.id())));
+        results.add(preview.of(dag, entry.document().text(), published(cluster).get(dag.id())));
       }
     }
     return results;

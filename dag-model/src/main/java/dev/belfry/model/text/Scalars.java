@@ -63,21 +63,19 @@ public final class Scalars {
 
   /** A queue's or a listener's name becomes part of a topic's or a group's. */
   public static String kafkaName(String text) {
-    if (Cluster.NAME_PART.matcher(text).matches()) {
-      return text;
-    }
-    throw new InvalidValue(
-        "'" + text + "' cannot be part of a name in Kafka",
-        "use up to 100 ASCII letters, digits, '_', '-' and '.'");
+    return plainName(text, "cannot be part of a name in Kafka");
   }
 
   public static String source(String text) {
+    return plainName(text, "cannot name a source");
+  }
+
+  private static String plainName(String text, String otherwise) {
     if (Cluster.NAME_PART.matcher(text).matches()) {
       return text;
     }
     throw new InvalidValue(
-        "'" + text + "' cannot name a source",
-        "use up to 100 ASCII letters, digits, '_', '-' and '.'");
+        "'" + text + "' " + otherwise, "use up to 100 ASCII letters, digits, '_', '-' and '.'");
   }
 
   public static String label(String text) {

@@ -16,25 +16,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ClocksIT {
   @TempDir Path folder;
-  private Installation belfry;
+  @AutoClose private Installation belfry;
   private Mishaps mishaps;
 
   @BeforeEach
   void prepare() throws IOException {
     belfry = new Installation(folder);
     mishaps = new Mishaps(belfry, "nowhere");
-  }
-
-  @AfterEach
-  void stop() {
-    belfry.close();
   }
 
   @Test

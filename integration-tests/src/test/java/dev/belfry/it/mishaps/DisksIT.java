@@ -13,23 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DisksIT {
   @TempDir Path folder;
-  private Installation belfry;
+  @AutoClose private Installation belfry;
 
   @BeforeEach
   void prepare() {
     belfry = new Installation(folder);
-  }
-
-  @AfterEach
-  void stop() {
-    belfry.close();
   }
 
   @Test

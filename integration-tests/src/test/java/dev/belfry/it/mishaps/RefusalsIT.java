@@ -16,7 +16,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,16 +24,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Kafka is there, but will not take what a role writes. */
 class RefusalsIT {
   @TempDir Path folder;
-  private Installation belfry;
+  @AutoClose private Installation belfry;
 
   @BeforeEach
   void prepare() {
     belfry = new Installation(folder);
-  }
-
-  @AfterEach
-  void stop() {
-    belfry.close();
   }
 
   private void limitRecords(Topic topic, int bytes) {

@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,17 +25,12 @@ class WorkersIT {
       "shell: 'for pid in $(cat pids); do kill -0 $pid && echo {{ task_id }} >> overlaps; done; echo $$ >> pids; [ {{ task_id }}{{ attempt }} != job1 ] || exec sleep 300'";
 
   @TempDir Path folder;
-  private Installation belfry;
+  @AutoClose private Installation belfry;
 
   @BeforeEach
   void prepare() {
     belfry = new Installation(folder);
     belfry.write("pids", "");
-  }
-
-  @AfterEach
-  void stop() {
-    belfry.close();
   }
 
   @Test

@@ -62,6 +62,14 @@ final class Commands {
     }
   }
 
+  void refuse(String commandId, String reason, boolean isRemembered) {
+    if (isRemembered) {
+      answer(commandId, Answer.refused(reason));
+    } else {
+      step.emit(Answer.refused(reason).toResult(commandId, step.dagId, step.now));
+    }
+  }
+
   void forget(String key) {
     step.table.delete(key);
   }

@@ -82,12 +82,7 @@ record Fallbacks<T>(
       return setAside(failure, failure);
     }
     if (body() instanceof Command command) {
-      Answer refusal = Answer.refused(reasonOf(failure));
-      if (command.getDryRun()) {
-        step.emit(refusal.toResult(command.getCommandId(), dagId, step.now));
-      } else {
-        step.commands.answer(command.getCommandId(), refusal);
-      }
+      step.commands.refuse(command.getCommandId(), reasonOf(failure), !command.getDryRun());
     } else if (body() instanceof Publication publication) {
       step.publishing.reject(publication, List.of(reasonOf(failure)));
     } else if (!(body() instanceof DeliveryReport)) {

@@ -13,7 +13,6 @@ import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.Publication;
-import dev.belfry.protocol.Ticket;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.state.CommandRow;
 import dev.belfry.state.DagRow;
@@ -86,9 +85,7 @@ final class LastResort {
 
   private void announce(String reason) {
     step.dag.setSetAside(StringUtils.abbreviate(reason, 1000));
-    step.events.dagChanged(DagChange.PAUSED, null, List.of(requireNonNull(step.dag.getSetAside())));
-    step.definitions.inForceChanged();
-    step.explanations.publishDag();
+    step.publishing.announce(DagChange.PAUSED, List.of(requireNonNull(step.dag.getSetAside())));
     for (String key : step.table.keysUnder(Keys.UNFINISHED)) {
       step.table
           .ifReadable(Keys.RUNS + key.substring(Keys.UNFINISHED.length()), RunRow.class)
@@ -103,7 +100,9 @@ final class LastResort {
       step.table
           .ifReadable(key, TaskRow.class)
           .filter(task -> task.getState() != TaskState.RUNNING)
-          .ifPresent(task -> freeSlot(run.getRunId(), key.substring(prefix.length()), task));
+          .ifPresent(
+              task ->
+                  step.poolTickets.release(run.getRunId(), key.substring(prefix.length()), task));
     }
   }
 
@@ -135,14 +134,9 @@ final class LastResort {
 
   private void refuse(String commandId, boolean isDryRun, String reason) {
     Optional<CommandRow> first = step.table.ifReadable(Keys.command(commandId), CommandRow.class);
-    if (first.isPresent() || isDryRun) {
-      step.emit(
-          first
-              .map(CommandRow::getResult)
-              .orElseGet(() -> Answer.refused(reason).toResult(commandId, step.dagId, step.now)));
-    } else {
-      step.commands.answer(commandId, Answer.refused(reason));
-    }
+    first.ifPresentOrElse(
+        row -> step.emit(row.getResult()),
+        () -> step.commands.refuse(commandId, reason, !isDryRun));
   }
 
   private void freeSlotOf(AttemptResult result) {
@@ -158,17 +152,10 @@ final class LastResort {
               task ->
                   task.getAttempt() == attempt.getAttempt()
                       && Objects.equals(result.getWorker(), task.getWorker()))
-          .ifPresent(task -> freeSlot(attempt.getRunId(), attempt.getTaskId(), task));
+          .ifPresent(
+              task -> step.poolTickets.release(attempt.getRunId(), attempt.getTaskId(), task));
     } catch (Unreadable | NoSuchElementException e) {
       // The run is what is damaged. A repair frees the slot.
-    }
-  }
-
-  /** The row keeps its ticket, since a second release is harmless. */
-  private void freeSlot(String runId, String taskId, TaskRow task) {
-    if (task.getPool() != null && task.getPoolTicket() != null) {
-      step.poolTickets.release(
-          task.getPool(), new Ticket(step.dagId, runId, taskId, task.getPoolTicket()));
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.Ticket;
+import dev.belfry.state.TaskRow;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.Optional;
@@ -73,6 +74,16 @@ final class PoolTickets {
    */
   void release(String pool, Ticket ticket) {
     step.sendLast(Engine.POOL_PREFIX + pool, new PoolRelease(ticket));
+  }
+
+  /**
+   * For a task whose run or version cannot be read. The row keeps its ticket, since a second
+   * release is harmless.
+   */
+  void release(String runId, String taskId, TaskRow task) {
+    if (task.getPool() != null && task.getPoolTicket() != null) {
+      release(task.getPool(), new Ticket(step.dagId, runId, taskId, task.getPoolTicket()));
+    }
   }
 
   /** A stand-in for a version that cannot be read names no pools, but the row does. */

@@ -35,9 +35,7 @@ final class Publishing {
   void receive(Publication publication, Instant sentAt) {
     if (CommandIds.TAKEN.equals(publication.getFault())) {
       // The id's first answer must stay as it is.
-      step.emit(
-          Answer.refused(CommandIds.TAKEN)
-              .toResult(requireNonNull(publication.getCommandId()), step.dagId, step.now));
+      step.commands.refuse(requireNonNull(publication.getCommandId()), CommandIds.TAKEN, false);
     } else if (step.commands.answerAgain(publication.getCommandId())) {
       return;
     } else if (publication.getFault() != null) {

@@ -8,7 +8,6 @@ import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.model.Dag;
 import dev.belfry.model.Task;
-import dev.belfry.protocol.Ticket;
 import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.BaselineRow;
 import dev.belfry.state.CallbackRow;
@@ -168,11 +167,7 @@ final class Repair {
     for (String key : table.keysUnder(Keys.TASKS)) {
       List<String> parts = List.of(key.split("/", 3));
       if (!has(Keys.RUNS + parts.get(1), RunRow.class)) {
-        TaskRow task = requireNonNull(table.get(key, TaskRow.class));
-        if (task.getPool() != null && task.getPoolTicket() != null) {
-          step.poolTickets.release(
-              task.getPool(), new Ticket(step.dagId, "", parts.get(2), task.getPoolTicket()));
-        }
+        step.poolTickets.release("", parts.get(2), requireNonNull(table.get(key, TaskRow.class)));
         table.delete(key);
       }
     }

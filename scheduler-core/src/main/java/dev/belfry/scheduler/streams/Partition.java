@@ -25,7 +25,6 @@ import dev.belfry.schemas.registry.RegistryUnavailableException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.zone.ZoneRulesProvider;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -42,8 +41,7 @@ import org.slf4j.LoggerFactory;
 /** The DAGs and pools of one partition. Their rows, timers and events commit together. */
 final class Partition {
   private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
-  private static final String RELEASE =
-      Engine.RELEASE + " " + ZoneRulesProvider.getVersions("UTC").lastKey() + " ";
+
   private static final String ORDER_KEY = StoredRows.OWN + "order";
 
   /** Waking goes on for this long at a time, and then lets reports in. */
@@ -86,7 +84,7 @@ final class Partition {
     this.engine = new Engine(settings, codec, roster::serves);
     this.clock = new PartitionClock(rows, number);
     this.refresher = new Refresher(rows, agenda::busy);
-    refresher.expect(circumstances());
+    refresher.expect(clock.read().shiftMillis());
     this.horizon =
         new Horizon(
             number,
@@ -202,7 +200,7 @@ final class Partition {
   }
 
   private void tick() {
-    refresher.expect(circumstances());
+    refresher.expect(clock.read().shiftMillis());
     Instant safe = horizon.advance(now(), agenda::firstWakeAfter);
     long end = System.nanoTime() + WAKE_SLICE.toNanos();
     for (Optional<String> owner = agenda.dueBy(safe);
@@ -244,10 +242,6 @@ final class Partition {
       rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
     }
     pace.worked(commit);
-  }
-
-  private String circumstances() {
-    return RELEASE + clock.read().shiftMillis();
   }
 
   private Moment moment() {

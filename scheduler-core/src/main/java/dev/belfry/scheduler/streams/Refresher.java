@@ -2,7 +2,9 @@ package dev.belfry.scheduler.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Rows;
+import java.time.zone.ZoneRulesProvider;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class Refresher {
   private static final String KEY = StoredRows.OWN + "refreshed";
 
+  private static final String RELEASE =
+      Engine.RELEASE + " " + ZoneRulesProvider.getVersions("UTC").lastKey() + " ";
   private static final Set<Refresher> UNDER_WAY = ConcurrentHashMap.newKeySet();
 
   private final StoredRows rows;
   private final Supplier<List<String>> urgent;
   private final Deque<String> first = new ArrayDeque<>();
   private String stamp;
+  private @Nullable Long shiftSeen;
 
   /** The key from which to look for the next owner. */
   private @Nullable String from;
@@ -40,8 +45,16 @@ final class Refresher {
     this.stamp = stored == null ? "" : new String(stored, UTF_8);
   }
 
-  /** Begins a round unless the last one was for the same circumstances. */
-  void expect(String circumstances) {
+  /**
+   * Begins a round unless the last one was for this release and this sum of the clock's jumps. It
+   * is asked after every record.
+   */
+  void expect(long clockShiftMillis) {
+    if (shiftSeen != null && shiftSeen == clockShiftMillis) {
+      return;
+    }
+    shiftSeen = clockShiftMillis;
+    String circumstances = RELEASE + clockShiftMillis;
     if (!circumstances.equals(stamp)) {
       stamp = circumstances;
       from = "\1";
