@@ -89,6 +89,12 @@ public final class Simulated {
     simulator.runUntil(until);
   }
 
+  /** The same, with any one message. */
+  public void goOn(Instant at, String owner, SpecificRecord message) {
+    simulator.add(new Scenario.Send(at, owner, message));
+    simulator.runUntil(at);
+  }
+
   public static Simulated run(String text) {
     try {
       return new Simulated(read(text), false);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -81,21 +82,18 @@ final class Answers implements AutoCloseable {
       this.ids = ids;
     }
 
-    /** Gives up once no answer has come for {@code patience}. */
-    Map<String, CommandResult> await(Duration patience) {
+    /** Empty once no answer has come for {@code patience}. */
+    Optional<Map<String, CommandResult>> await(Duration patience) {
       lastHeard = System.nanoTime();
       while (!isComplete()) {
         if (System.nanoTime() - lastHeard > patience.toNanos()) {
-          throw new BelfryException(
-              "no scheduler answered within "
-                  + patience.toSeconds()
-                  + " s. The request is stored, and takes effect when a scheduler runs");
+          return Optional.empty();
         }
         if (takeTurn(this)) {
           readForAll();
         }
       }
-      return found;
+      return Optional.of(found);
     }
 
     private void offer(CommandResult result) {

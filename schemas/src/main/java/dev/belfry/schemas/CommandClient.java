@@ -9,11 +9,14 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.avro.Schema;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -49,6 +52,24 @@ public final class CommandClient implements AutoCloseable {
     return command;
   }
 
+  /**
+   * What a command asks for, as text. Its dry run and its confirmation have the same, also in a
+   * release that knows more fields.
+   */
+  public static String requestOf(Command command) {
+    Map<String, Object> request = new TreeMap<>();
+    for (Schema.Field field : command.getSchema().getFields()) {
+      Object value = command.get(field.pos());
+      if (value != null
+          && !value.equals(false)
+          && !Set.of("command_id", "dry_run", "plan").contains(field.name())) {
+        request.put(
+            field.name(), value instanceof Map<?, ?> map ? new TreeMap<>(map) : value.toString());
+      }
+    }
+    return Json.write(request);
+  }
+
   public CommandResult send(Command command) {
     return send(List.of(command)).get(0);
   }
@@ -58,7 +79,7 @@ public final class CommandClient implements AutoCloseable {
     commands.forEach(
         command ->
             requests.put(command.getCommandId(), cluster.record(command.getDagId(), command)));
-    return exchange(requests);
+    return exchange(requests, commands.stream().allMatch(Command::getDryRun));
   }
 
   /** Takes each DAG's document by its id, and answers in the same order. */
@@ -69,6 +90,20 @@ public final class CommandClient implements AutoCloseable {
   /** The same, as a source. */
   public List<CommandResult> publish(
       Map<String, String> documents, @Nullable String source, boolean takeOver) {
+    return publish(documents, Map.of(), source, takeOver);
+  }
+
+  /**
+   * The same, with some to be rejected.
+   *
+   * @param faults by id, what is wrong with a document that the scheduler could not see, such as a
+   *     missing file
+   */
+  public List<CommandResult> publish(
+      Map<String, String> documents,
+      Map<String, String> faults,
+      @Nullable String source,
+      boolean takeOver) {
     Map<String, ProducerRecord<String, byte[]>> requests = new LinkedHashMap<>();
     documents.forEach(
         (dagId, document) -> {
@@ -82,26 +117,48 @@ public final class CommandClient implements AutoCloseable {
           if (takeOver) {
             record.headers().add(Topic.TAKE_OVER_HEADER, "true".getBytes(UTF_8));
           }
+          if (faults.containsKey(dagId)) {
+            record.headers().add(Topic.FAULT_HEADER, faults.get(dagId).getBytes(UTF_8));
+          }
           requests.put(id, record);
         });
-    return exchange(requests);
+    return exchange(requests, false);
   }
 
-  private List<CommandResult> exchange(Map<String, ProducerRecord<String, byte[]>> requests) {
+  private List<CommandResult> exchange(
+      Map<String, ProducerRecord<String, byte[]>> requests, boolean isDryRun) {
     try (Answers.Expected expected = answers.expect(requests.keySet())) {
-      requests.values().stream().map(producer::send).toList().forEach(this::awaitWritten);
-      return requests.keySet().stream().map(expected.await(patience)::get).toList();
+      requests.values().stream()
+          .map(producer::send)
+          .toList()
+          .forEach(write -> awaitWritten(write, isDryRun));
+      Map<String, CommandResult> found =
+          expected
+              .await(patience)
+              .orElseThrow(
+                  () ->
+                      new BelfryException(
+                          "no scheduler answered within "
+                              + patience.toSeconds()
+                              + " s. "
+                              + (isDryRun
+                                  ? "This was a dry run, so nothing has changed and nothing will"
+                                  : "The request is stored, and takes effect when a scheduler runs")));
+      return requests.keySet().stream().map(found::get).toList();
     }
   }
 
-  private void awaitWritten(Future<RecordMetadata> write) {
+  private void awaitWritten(Future<RecordMetadata> write, boolean isDryRun) {
     try {
       write.get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       throw cluster.explain(e);
     } catch (TimeoutException e) {
       throw new BelfryException(
-          "Kafka did not confirm the request, so it may or may not take effect", e);
+          isDryRun
+              ? "Kafka does not answer, so there is no dry run"
+              : "Kafka did not confirm the request, so it may or may not take effect",
+          e);
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }

@@ -37,6 +37,11 @@ public record Ownership(String dagId, @Nullable String owner) {
         : Optional.of(elsewhere(source));
   }
 
+  /** Whether a document was rejected for who sent it, and not for what it says. */
+  public boolean isObjection(String error) {
+    return error.startsWith(elsewhere(null));
+  }
+
   /** The owner once this source's document is accepted. */
   public @Nullable String after(@Nullable String source) {
     return source == null ? owner : source;

@@ -79,6 +79,9 @@ public enum Topic {
   /** On a DAG document, {@code true} takes the DAG from whichever source has it. */
   public static final String TAKE_OVER_HEADER = "take-over";
 
+  /** On a DAG document, has it rejected for this reason, which only its publisher can know. */
+  public static final String FAULT_HEADER = "fault";
+
   /** The largest record on any topic. */
   public static final int MAX_RECORD_BYTES = 8_000_000;
 

@@ -1,44 +1,118 @@
 package dev.belfry.scheduler.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.commands.Verdict;
+import dev.belfry.schemas.CommandClient;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What a command did, or why it did nothing. */
-record Answer(Verdict verdict, String message, List<String> details, @Nullable String runId) {
+/**
+ * What a command did, or why it did nothing.
+ *
+ * @param intent the message for a dry run
+ * @param basis all that decides what it does, beyond the request. Once that differs, a preview is
+ *     outdated
+ */
+record Answer(
+    Verdict verdict,
+    String message,
+    String intent,
+    List<String> details,
+    @Nullable String runId,
+    List<?> basis) {
   static final int MOST_DETAILS = 1000;
 
-  static Answer applied(String message) {
-    return new Answer(Verdict.APPLIED, message, List.of(), null);
+  private Answer(Verdict verdict, String message) {
+    this(verdict, message, message, List.of(), null, List.of());
+  }
+
+  /** For a publication, which has no dry run. */
+  static Answer published(String message) {
+    return new Answer(Verdict.APPLIED, message);
+  }
+
+  /** As in {@code applied("paused", "pause", dagId)}. */
+  static Answer applied(String did, String wouldDo, String rest) {
+    return applied(did + " " + rest, wouldDo + " " + rest);
+  }
+
+  static Answer applied(String did, String wouldDo) {
+    return new Answer(Verdict.APPLIED, did, "would " + wouldDo, List.of(), null, List.of());
   }
 
   static Answer unchanged(String message) {
-    return new Answer(Verdict.UNCHANGED, message, List.of(), null);
+    return new Answer(Verdict.UNCHANGED, message);
   }
 
   static Answer refused(String message) {
-    return new Answer(Verdict.REFUSED, message, List.of(), null);
+    return new Answer(Verdict.REFUSED, message);
   }
 
   Answer with(List<String> listed) {
-    return new Answer(verdict, message, listed.stream().limit(MOST_DETAILS).toList(), runId);
+    return new Answer(
+        verdict, message, intent, listed.stream().limit(MOST_DETAILS).toList(), runId, basis);
   }
 
   Answer about(Run run) {
-    return new Answer(verdict, message, details, run.id());
+    return new Answer(verdict, message, intent, details, run.id(), basis);
+  }
+
+  /** Each fact's text must be the same in every process. */
+  Answer restingOn(Object... facts) {
+    return new Answer(verdict, message, intent, details, runId, List.of(facts));
+  }
+
+  CommandResult toResult(String commandId, String dagId, Instant now) {
+    return new CommandResult(
+        commandId, dagId, now, verdict, shortened(message), details, runId, false, null);
+  }
+
+  /** The result of a command. Its step must be undone if {@link #isBinding} is false. */
+  CommandResult toResult(Command command, Instant now) {
+    CommandResult result = toResult(command.getCommandId(), command.getDagId(), now);
+    result.setDryRun(command.getDryRun());
+    if (isBinding(command) || verdict == Verdict.REFUSED) {
+      return result;
+    }
+    result.setPlan(planOf(command));
+    result.setMessage(shortened(intent));
+    if (isOutdated(command)) {
+      result.setVerdict(Verdict.REFUSED);
+      result.setMessage(
+          shortened(
+              "nothing was done, because that is no longer what was previewed; now "
+                  + (verdict == Verdict.APPLIED ? "it " : "")
+                  + intent));
+    }
+    return result;
+  }
+
+  /**
+   * False for a dry run, and for a confirmation that fails, which may be sent again with a new
+   * plan.
+   */
+  boolean isBinding(Command command) {
+    return !command.getDryRun() && !isOutdated(command);
+  }
+
+  private boolean isOutdated(Command command) {
+    return command.getPlan() != null && !command.getPlan().equals(planOf(command));
+  }
+
+  private String planOf(Command command) {
+    return UUID.nameUUIDFromBytes(
+            (CommandClient.requestOf(command) + verdict + basis).getBytes(UTF_8))
+        .toString();
   }
 
   /** A refusal may quote its input, which can be of any length. */
-  CommandResult toResult(String commandId, String dagId, Instant now) {
-    return new CommandResult(
-        commandId,
-        dagId,
-        now,
-        verdict,
-        org.apache.commons.lang3.StringUtils.abbreviate(message, 2000),
-        details,
-        runId);
+  private static String shortened(String text) {
+    return StringUtils.abbreviate(text, 2000);
   }
 }

@@ -14,10 +14,13 @@ import dev.belfry.state.Backfill;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A backfill is a cursor over past slots, which takes one whenever there is room. */
 final class Backfills {
@@ -112,10 +115,10 @@ final class Backfills {
     if (total > most) {
       throw new InvalidValue("the range is over the limit of " + most + " slots", "split it");
     }
-    List<String> work =
+    List<Instant> work =
         slotsLeft(backfill)
             .limit(PREVIEWED_SLOTS)
-            .flatMap(slot -> describeWork(backfill, slot).stream())
+            .filter(slot -> needsRun(backfill, slot))
             .toList();
     if (work.isEmpty() && total <= PREVIEWED_SLOTS) {
       return Answer.unchanged(
@@ -127,13 +130,23 @@ final class Backfills {
     step.dag.getBackfills().add(backfill);
     step.slots.checkSoon();
     step.explanations.publishDag();
+    List<Optional<String>> reruns =
+        work.stream().map(slot -> step.runs.ofSlot(slot).map(Run::standing)).toList();
     return Answer.applied(
-            "backfilling "
-                + step.dagId
+            "backfilling",
+            "backfill",
+            step.dagId
                 + " over "
                 + Spelling.count(total, "slot")
                 + (total <= PREVIEWED_SLOTS ? ", with " + work.size() + " to run" : ""))
-        .with(work);
+        .with(
+            work.stream().limit(Answer.MOST_DETAILS).map(slot -> describe(slot, version)).toList())
+        .restingOn(version.number, total, work, reruns);
+  }
+
+  private String describe(Instant slot, Version version) {
+    return (step.runs.ofSlot(slot).isPresent() ? "rerun " : "run ")
+        + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(slot.atZone(version.scheduling().zone()));
   }
 
   /** Returns false if it ran out of budget. */
@@ -162,7 +175,7 @@ final class Backfills {
         step.slots.checkBy(due);
         return true;
       }
-      if (describeWork(backfill, slot).isEmpty()) {
+      if (!needsRun(backfill, slot)) {
         backfill.setFinished(backfill.getFinished() + 1);
       } else if (step.runs.ofSlot(slot).filter(stopping -> !stopping.hasEnded()).isEmpty()
           && backfill.getActive() < backfill.getMaxActiveRuns()
@@ -207,24 +220,41 @@ final class Backfills {
     run.row.setBackfillId(null);
   }
 
-  Answer cancelAll() {
-    int count = step.dag.getBackfills().size();
+  /** Cancels one, or all, with their unfinished runs. */
+  Answer cancel(@Nullable String only) {
+    Predicate<String> isMeant = id -> only == null || only.equals(id);
+    List<Backfill> backfills =
+        step.dag.getBackfills().stream()
+            .filter(backfill -> isMeant.test(backfill.getId()))
+            .toList();
     List<Run> runs =
         step.runs
             .unfinished(Keys.SLOT_CHAIN)
-            .filter(run -> run.row.getBackfillId() != null && run.row.getVerdict() == null)
+            .filter(
+                run ->
+                    run.row.getBackfillId() != null
+                        && isMeant.test(run.row.getBackfillId())
+                        && run.row.getVerdict() == null)
             .toList();
-    if (count == 0 && runs.isEmpty()) {
-      return Answer.unchanged(step.dagId + " has no backfill under way");
+    if (backfills.isEmpty() && runs.isEmpty()) {
+      return Answer.unchanged(
+          step.dagId
+              + (only == null ? " has no backfill under way" : " has no such backfill under way"));
     }
-    dropAll();
+    backfills.forEach(this::drop);
     runs.forEach(run -> step.lifecycle.stop(run, RunState.CANCELLED, Cause.OPERATOR));
+    String which = Spelling.count(backfills.size(), "backfill");
+    // Its runs come and go, so a preview cannot promise which they will be.
     return Answer.applied(
-            "cancelled "
-                + Spelling.count(count, "backfill")
-                + " and "
-                + Spelling.count(runs.size(), "run"))
-        .with(runs.stream().map(Run::id).toList());
+            "cancelled " + which + " and " + Spelling.count(runs.size(), "run"),
+            "cancel "
+                + which
+                + " and whichever runs "
+                + (backfills.size() == 1 ? "it has" : "they have")
+                + " under way, now "
+                + runs.size())
+        .with(runs.stream().map(Run::id).toList())
+        .restingOn(backfills.stream().map(Backfill::getId).toList());
   }
 
   void dropAll() {
@@ -247,16 +277,16 @@ final class Backfills {
         .map(Optional::orElseThrow);
   }
 
-  private Optional<String> describeWork(Backfill backfill, Instant slot) {
+  private boolean needsRun(Backfill backfill, Instant slot) {
     Run run = step.runs.ofSlot(slot).orElse(null);
     if (run == null) {
-      return Optional.of("run " + slot);
+      return true;
     }
     // A run that is stopping is taken for what it will be, and is rerun once it has ended.
     RunState outcome = run.hasEnded() ? run.row.getState() : run.row.getVerdict();
     boolean wanted =
         backfill.getReprocess() == Reprocess.ALL
             || (backfill.getReprocess() == Reprocess.FAILED && outcome != RunState.SUCCESS);
-    return outcome != null && wanted ? Optional.of("rerun " + slot) : Optional.empty();
+    return outcome != null && wanted;
   }
 }

@@ -20,10 +20,13 @@ import dev.belfry.state.TimerKind;
 import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,9 +68,7 @@ final class CallbackRetries {
     }
     switch (report.getOutcome()) {
       case SUCCESS -> {
-        revive(id, row);
-        row.setDelivery(null);
-        step.timers.set(timersOf(id, row), TimerKind.CALLBACK, step.now.plus(Memories.SPAN));
+        settle(id, row);
         finished(report, CallbackOutcome.SUCCESS, null);
       }
       case HANDED_OVER -> {
@@ -161,6 +162,31 @@ final class CallbackRetries {
 
   /** Retries one dead letter, or the DAG's first thousand, each with all its retries anew. */
   Answer retryDead(@Nullable String only) {
+    return takeDead(
+        only,
+        (id, row) -> {
+          revive(id, row);
+          row.setForgivenAttempts(row.getFinishedAttempts());
+          sendAgain(row);
+        },
+        letters -> Answer.applied("sent", "send", letters + " again"));
+  }
+
+  /** Its row stays for a while, so that a repeated report does not bring it back. */
+  Answer discardDead(@Nullable String only) {
+    return takeDead(only, this::settle, letters -> Answer.applied("discarded", "discard", letters));
+  }
+
+  private void settle(String id, CallbackRow row) {
+    revive(id, row);
+    row.setDelivery(null);
+    step.timers.set(timersOf(id, row), TimerKind.CALLBACK, step.now.plus(Memories.SPAN));
+  }
+
+  private Answer takeDead(
+      @Nullable String only,
+      BiConsumer<String, CallbackRow> action,
+      Function<String, Answer> wording) {
     List<String> ids =
         only != null
             ? Stream.ofNullable(step.table.get(Keys.DEAD_LETTERS + only, PointerRow.class))
@@ -173,22 +199,19 @@ final class CallbackRetries {
                 .stream()
                 .map(PointerRow::getTo)
                 .toList();
+    List<Integer> attempts = new ArrayList<>();
     for (String id : ids) {
       CallbackRow row = requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class));
-      revive(id, row);
-      row.setForgivenAttempts(row.getFinishedAttempts());
-      sendAgain(row);
+      attempts.add(row.getFinishedAttempts());
+      action.accept(id, row);
     }
     return ids.isEmpty()
         ? Answer.unchanged(
             step.dagId + " has no " + (only == null ? "dead letters" : "dead letter " + only))
-        : Answer.applied(
-                "sent "
-                    + Spelling.count(ids.size(), "dead letter")
-                    + " of "
-                    + step.dagId
-                    + " again")
-            .with(ids);
+        : wording
+            .apply(Spelling.count(ids.size(), "dead letter") + " of " + step.dagId)
+            .with(ids)
+            .restingOn(ids, attempts);
   }
 
   private void sendAgain(CallbackRow row) {

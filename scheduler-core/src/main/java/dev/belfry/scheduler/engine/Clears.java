@@ -25,22 +25,25 @@ record Clears(Step step) {
           "clearing a task moves its run to the current version too");
     }
     List<Run> runs = runsOf(command);
-    List<String> cleared = new ArrayList<>();
+    int cleared = 0;
     Set<String> added = new LinkedHashSet<>();
     List<Run> changed = new ArrayList<>();
+    List<String> listed = new ArrayList<>();
+    List<String> basis = new ArrayList<>();
     for (Run run : runs) {
+      String standing = run.standing() + run.outcomesOf(command.getTasks());
       Reruns.Change change =
           command.getLatest()
               ? step.reruns.toLatest(run)
               : step.reruns.clear(run, command.getTasks());
-      change
-          .cleared()
-          .forEach(task -> cleared.add(runs.size() == 1 ? task : run.id() + " " + task));
+      cleared += change.cleared().size();
+      change.toRun().forEach(task -> listed.add(runs.size() == 1 ? task : run.id() + " " + task));
       added.addAll(change.added());
       if (change.moved() || !change.cleared().isEmpty()) {
         changed.add(run);
+        basis.add(standing + run.row.getVersion());
       }
-      if (cleared.size() > MOST_TASKS) {
+      if (cleared > MOST_TASKS) {
         throw tooMuch(MOST_TASKS + " tasks");
       }
     }
@@ -50,9 +53,9 @@ record Clears(Step step) {
     Answer answer =
         changed.isEmpty()
             ? Answer.unchanged(nothingToDo(runs, command) + notes)
-            : Answer.applied(
-                    whatChanged(changed, cleared.size()) + newVersion(changed, added) + notes)
-                .with(cleared);
+            : whatChanged(changed, cleared, newVersion(changed, added) + notes)
+                .with(listed)
+                .restingOn(basis, listed);
     return command.getRunId() == null ? answer : answer.about(runs.get(0));
   }
 
@@ -94,11 +97,12 @@ record Clears(Step step) {
         : "there is nothing to clear";
   }
 
-  private static String whatChanged(List<Run> runs, int tasks) {
+  private static Answer whatChanged(List<Run> runs, int tasks, String notes) {
     String which = runs.size() == 1 ? runs.get(0).id() : Spelling.count(runs.size(), "run");
     return tasks == 0
-        ? "moved " + which
-        : "cleared " + Spelling.count(tasks, "task") + " of " + which;
+        ? Answer.applied("moved", "move", which + notes)
+        : Answer.applied(
+            "cleared", "clear", Spelling.count(tasks, "task") + " of " + which + notes);
   }
 
   private String newVersion(List<Run> runs, Set<String> added) {

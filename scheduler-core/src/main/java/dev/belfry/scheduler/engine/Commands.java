@@ -15,7 +15,7 @@ import dev.belfry.text.Spelling;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import org.apache.avro.specific.SpecificRecord;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,21 +25,23 @@ import org.jspecify.annotations.Nullable;
 final class Commands {
 
   private final Step step;
+  private @Nullable CommandResult unbinding;
 
   Commands(Step step) {
     this.step = step;
   }
 
-  static SpecificRecord answerIn(Outcome outcome) {
-    return outcome.outputs().stream()
-        .filter(CommandResult.class::isInstance)
-        .findFirst()
-        .orElseThrow();
+  /**
+   * The answer to a dry run or to an outdated plan, if this step gave one. Nothing else of the step
+   * may be kept.
+   */
+  Optional<CommandResult> unbinding() {
+    return Optional.ofNullable(unbinding);
   }
 
   void receive(Command command, Instant sentAt) {
     if (!answerAgain(command.getCommandId())) {
-      answer(command.getCommandId(), carryOut(command, sentAt));
+      answer(command, carryOut(command, sentAt));
     }
   }
 
@@ -53,8 +55,22 @@ final class Commands {
     return earlier != null;
   }
 
+  void answer(Command command, Answer answer) {
+    CommandResult result = answer.toResult(command, step.now);
+    if (answer.isBinding(command)) {
+      remember(result);
+    } else {
+      unbinding = result;
+      step.emit(result);
+    }
+  }
+
   void answer(String commandId, Answer answer) {
-    CommandResult result = answer.toResult(commandId, step.dagId, step.now);
+    remember(answer.toResult(commandId, step.dagId, step.now));
+  }
+
+  private void remember(CommandResult result) {
+    String commandId = result.getCommandId();
     step.emit(result);
     if (!commandId.isEmpty()) {
       step.table.put(Keys.command(commandId), new CommandRow(result));
@@ -62,12 +78,9 @@ final class Commands {
     }
   }
 
-  void refuse(String commandId, String reason, boolean isRemembered) {
-    if (isRemembered) {
-      answer(commandId, Answer.refused(reason));
-    } else {
-      step.emit(Answer.refused(reason).toResult(commandId, step.dagId, step.now));
-    }
+  /** For an id that another request has, whose answer must stay as it is. */
+  void refuseInPassing(String commandId, String reason) {
+    step.emit(Answer.refused(reason).toResult(commandId, step.dagId, step.now));
   }
 
   void forget(String key) {
@@ -78,7 +91,8 @@ final class Commands {
     CommandKind kind = command.getKind();
     if (!step.isPublished()
         && kind != CommandKind.DELETE
-        && kind != CommandKind.RETRY_DEAD_LETTERS) {
+        && kind != CommandKind.RETRY_DEAD_LETTERS
+        && kind != CommandKind.DISCARD_DEAD_LETTERS) {
       throw new InvalidValue(
           step.dag.getDeleted()
               ? "the DAG " + step.dagId + " has been deleted"
@@ -100,7 +114,8 @@ final class Commands {
       case MARK_SUCCESS -> new Marks(step).mark(runOf(command), command.getTasks(), true);
       case MARK_FAILED -> new Marks(step).mark(runOf(command), command.getTasks(), false);
       case BACKFILL -> step.backfills.start(command, rangeOf(command));
-      case CANCEL_BACKFILL -> step.backfills.cancelAll();
+      case CANCEL_BACKFILL -> step.backfills.cancel(command.getBackfillId());
+      case DISCARD_DEAD_LETTERS -> step.callbacks.discardDead(command.getCallbackId());
       case RETRY_DEAD_LETTERS -> step.callbacks.retryDead(command.getCallbackId());
       case SET_POOL, UNKNOWN ->
           throw new InvalidValue("this scheduler does not know that kind of command");
@@ -122,11 +137,17 @@ final class Commands {
             .filter(task -> !task.isTeardown())
             .map(TaskRun::id)
             .toList();
+    // Tasks that end meanwhile only shorten the list, and a busy run could otherwise never be
+    // cancelled.
+    String standing = run.standing();
     step.lifecycle.stop(run, RunState.CANCELLED, Cause.OPERATOR);
     return Answer.applied(
-            "cancelled " + run.id() + " with " + Spelling.count(stopped.size(), "unfinished task"))
+            "cancelled",
+            "cancel",
+            run.id() + " with " + Spelling.count(stopped.size(), "unfinished task"))
         .with(stopped)
-        .about(run);
+        .about(run)
+        .restingOn(standing);
   }
 
   Run runOf(Command command) {

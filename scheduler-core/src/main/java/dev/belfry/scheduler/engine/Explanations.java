@@ -81,7 +81,8 @@ final class Explanations {
               row.getMeanMs(),
               row.getLongRunning(),
               row.getAtRisk(),
-              row.getSlaMissed() || row.getDeadlineMissed());
+              row.getSlaMissed() || row.getDeadlineMissed(),
+              row.getVersion());
     }
     row.setStatusHash(publishIfChanged(Keys.RUNS + run.id(), status, row.getStatusHash()));
   }

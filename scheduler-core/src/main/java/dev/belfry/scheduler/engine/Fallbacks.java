@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
+import dev.belfry.commands.CommandResult;
 import dev.belfry.model.Dag;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Follow;
@@ -12,6 +13,7 @@ import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.text.InvalidValue;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +47,10 @@ record Fallbacks<T>(
   private T take(Step step, Runnable first) {
     first.run();
     Outcome outcome = new Inputs(step).apply(input);
-    if (body() instanceof Command command && command.getDryRun()) {
+    Optional<CommandResult> unbinding = step.commands.unbinding();
+    if (unbinding.isPresent()) {
       return prepare.apply(
-          LastResort.open(engine, rows, dagId, moment).finishWithOnly(Commands.answerIn(outcome)));
+          LastResort.open(engine, rows, dagId, moment).finishWithOnly(unbinding.get()));
     }
     T prepared = prepare.apply(outcome);
     step.versions.shareNewest();
@@ -82,7 +85,7 @@ record Fallbacks<T>(
       return setAside(failure, failure);
     }
     if (body() instanceof Command command) {
-      step.commands.refuse(command.getCommandId(), reasonOf(failure), !command.getDryRun());
+      step.commands.answer(command, Answer.refused(reasonOf(failure)));
     } else if (body() instanceof Publication publication) {
       step.publishing.reject(publication, List.of(reasonOf(failure)));
     } else if (!(body() instanceof DeliveryReport)) {

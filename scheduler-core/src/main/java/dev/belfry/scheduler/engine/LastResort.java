@@ -109,17 +109,18 @@ final class LastResort {
   private void receive(Input.Message message, String reason, boolean suspect) {
     SpecificRecord body = message.body();
     if (body instanceof Command command) {
-      refuse(
-          command.getCommandId(),
-          command.getDryRun(),
-          step.dagId
-              + " is set aside, because "
-              + step.dag.getSetAside()
-              + "; upgrade the scheduler, publish the DAG again, or delete it");
+      var refusal =
+          Answer.refused(
+              step.dagId
+                  + " is set aside, because "
+                  + step.dag.getSetAside()
+                  + "; upgrade the scheduler, publish the DAG again, or delete it");
+      answerOnce(command.getCommandId(), () -> step.commands.answer(command, refusal));
     } else if (body instanceof Publication publication) {
       step.events.dagChanged(
           DagChange.REJECTED, null, List.of(StringUtils.abbreviate(reason, 1000)));
-      Optional.ofNullable(publication.getCommandId()).ifPresent(id -> refuse(id, false, reason));
+      Optional.ofNullable(publication.getCommandId())
+          .ifPresent(id -> answerOnce(id, () -> step.commands.answer(id, Answer.refused(reason))));
     } else if (body instanceof Claim claim) {
       step.attempts.tell(claim.getAttempt(), claim.getWorker(), GrantKind.REFUSE);
     } else if (!(body instanceof Heartbeat
@@ -132,11 +133,9 @@ final class LastResort {
     }
   }
 
-  private void refuse(String commandId, boolean isDryRun, String reason) {
+  private void answerOnce(String commandId, Runnable answer) {
     Optional<CommandRow> first = step.table.ifReadable(Keys.command(commandId), CommandRow.class);
-    first.ifPresentOrElse(
-        row -> step.emit(row.getResult()),
-        () -> step.commands.refuse(commandId, reason, !isDryRun));
+    first.ifPresentOrElse(row -> step.emit(row.getResult()), answer);
   }
 
   private void freeSlotOf(AttemptResult result) {

@@ -13,10 +13,14 @@ import java.util.List;
 /** An operator's word on how a task or a run ended. */
 record Marks(Step step) {
   Answer mark(Run run, List<String> taskIds, boolean success) {
-    return (taskIds.isEmpty()
-            ? markRun(run, success ? RunState.SUCCESS : RunState.FAILED)
-            : markTasks(run, taskIds, success ? TaskState.SUCCESS : TaskState.FAILED))
-        .about(run);
+    String standing = run.standing() + run.outcomesOf(taskIds);
+    if (taskIds.isEmpty()) {
+      return markRun(run, success ? RunState.SUCCESS : RunState.FAILED)
+          .about(run)
+          .restingOn(standing);
+    }
+    Answer answer = markTasks(run, taskIds, success ? TaskState.SUCCESS : TaskState.FAILED);
+    return answer.about(run).restingOn(standing, answer.message(), answer.details());
   }
 
   private Answer markRun(Run run, RunState state) {
@@ -45,8 +49,9 @@ record Marks(Step step) {
       step.lifecycle.stop(run, state, Cause.OPERATOR);
     }
     return Answer.applied(
-            "marked "
-                + run.id()
+            "marked",
+            "mark",
+            run.id()
                 + " "
                 + AvroJson.word(state)
                 + (givenUp.isEmpty()
@@ -91,8 +96,9 @@ record Marks(Step step) {
       }
     }
     return Answer.applied(
-            "marked "
-                + String.join(", ", taskIds)
+            "marked",
+            "mark",
+            String.join(", ", taskIds)
                 + " "
                 + AvroJson.word(state)
                 + (released.isEmpty()

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Pool {
   private static final int MOST_SLOTS = 1_000_000;
   private static final int GRANTS_PER_STEP = 500;
+  private static final int MOST_NAMED_HOLDERS = 10;
 
   private final Table table;
   private final String owner;
@@ -43,7 +44,9 @@ final class Pool {
     this.table = table;
     this.owner = owner;
     this.now = now;
-    this.pool = table.getOrAdd(Keys.HEAD, PoolRow.class, PoolRow::new);
+    this.pool =
+        table.getOrAdd(
+            Keys.HEAD, PoolRow.class, () -> new PoolRow(null, 0, 0, 0L, new ArrayList<>()));
   }
 
   /**
@@ -60,7 +63,7 @@ final class Pool {
 
   private static Pool recounted(Table table, String owner, Instant now) {
     Integer slots = table.ifReadable(Keys.HEAD, PoolRow.class).map(PoolRow::getSlots).orElse(null);
-    var head = new PoolRow(slots, 0, 0, now.toEpochMilli());
+    var head = new PoolRow(slots, 0, 0, now.toEpochMilli(), new ArrayList<>());
     table.put(Keys.HEAD, head);
     Stream.of(Keys.LINE, Keys.TIMERS, Keys.command(""))
         .flatMap(prefix -> table.keysUnder(prefix).stream())
@@ -82,11 +85,10 @@ final class Pool {
   private Outcome apply(Input input) {
     SpecificRecord body = input instanceof Input.Message message ? message.body() : null;
     if (body instanceof Command command) {
-      CommandResult result = answer(command);
-      if (command.getDryRun()) {
-        return new Outcome(Map.of(), List.of(result), hasWork() ? now : null, false, null);
+      Instant wakeAt = hasWork() ? now : null;
+      if (!answer(command)) {
+        return new Outcome(Map.of(), List.of(outputs.get(outputs.size() - 1)), wakeAt, false, null);
       }
-      outputs.add(result);
 
     } else if (body instanceof PoolRelease release) {
       release(release.getTicket());
@@ -100,21 +102,30 @@ final class Pool {
     if (pool.getSlots() != null || pool.getCounter() > 0) {
       outputs.add(
           Wrappers.status(
-              owner, "", new PoolStatus(pool.getSlots(), pool.getUsed(), pool.getWaiting())));
+              owner,
+              "",
+              new PoolStatus(
+                  pool.getSlots(),
+                  pool.getUsed(),
+                  pool.getWaiting(),
+                  List.copyOf(pool.getHolders()))));
     }
     return new Outcome(table.changes(), outputs, hasWork() ? now : null, false, null);
   }
 
-  private CommandResult answer(Command command) {
+  /** Puts out the result last. Returns false if nothing else of this step may be kept. */
+  private boolean answer(Command command) {
     String key = Keys.command(command.getCommandId());
-    CommandRow row = table.get(key, CommandRow.class);
-    if (row == null) {
-      row =
-          new CommandRow(
-              resize(command.getSlots()).toResult(command.getCommandId(), command.getDagId(), now));
-      new Memories(table, now).keep(key, row);
+    CommandRow earlier = table.get(key, CommandRow.class);
+    if (earlier != null) {
+      outputs.add(earlier.getResult());
+      return !command.getDryRun();
     }
-    return row.getResult();
+    Answer answer = resize(command.getSlots());
+    CommandResult result = answer.toResult(command, now);
+    new Memories(table, now).keep(key, new CommandRow(result));
+    outputs.add(result);
+    return answer.isBinding(command);
   }
 
   private Answer resize(@Nullable Integer slots) {
@@ -125,15 +136,17 @@ final class Pool {
     if (slots.equals(pool.getSlots())) {
       return Answer.unchanged("the pool " + name + " already has " + Spelling.count(slots, "slot"));
     }
-    boolean wasUnset = pool.getSlots() == null;
+    Integer before = pool.getSlots();
     pool.setSlots(slots);
-    if (wasUnset) {
+    if (before == null) {
       table
           .under(Keys.LINE, GRANTS_PER_STEP, PointerRow.class)
           .values()
           .forEach(next -> answer(ticketAt(next).getTicket(), false));
     }
-    return Answer.applied("the pool " + name + " has " + Spelling.count(slots, "slot"));
+    String size = Spelling.count(slots, "slot");
+    return Answer.applied("the pool " + name + " has " + size, "give the pool " + name + " " + size)
+        .restingOn(String.valueOf(before));
   }
 
   private PoolTicketRow join(PoolRequest request) {
@@ -153,6 +166,7 @@ final class Pool {
       table.delete(Keys.ticket(ticket));
       if (row.getPlace() == null) {
         pool.setUsed(pool.getUsed() - 1);
+        pool.getHolders().remove(row.getTicket());
       } else {
         leaveLine(row);
       }
@@ -166,6 +180,9 @@ final class Pool {
           table.under(Keys.LINE, Math.min(free, GRANTS_PER_STEP), PointerRow.class).values()) {
         leaveLine(ticketAt(next));
         pool.setUsed(pool.getUsed() + 1);
+        if (pool.getHolders().size() < MOST_NAMED_HOLDERS) {
+          pool.getHolders().add(ticketAt(next).getTicket());
+        }
         answer(ticketAt(next).getTicket(), true);
       }
     }

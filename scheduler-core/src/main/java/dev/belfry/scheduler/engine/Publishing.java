@@ -34,10 +34,12 @@ final class Publishing {
 
   void receive(Publication publication, Instant sentAt) {
     if (CommandIds.TAKEN.equals(publication.getFault())) {
-      // The id's first answer must stay as it is.
-      step.commands.refuse(requireNonNull(publication.getCommandId()), CommandIds.TAKEN, false);
+      step.commands.refuseInPassing(requireNonNull(publication.getCommandId()), CommandIds.TAKEN);
     } else if (step.commands.answerAgain(publication.getCommandId())) {
       return;
+    } else if (publication.getFault() != null
+        && ownership().objection(publication.getSource(), publication.getTakeOver()).isPresent()) {
+      refuseStranger(publication, publication.getFault());
     } else if (publication.getFault() != null) {
       reject(publication, List.of(publication.getFault()));
     } else {
@@ -53,10 +55,7 @@ final class Publishing {
         ownership().objection(publication.getSource(), publication.getTakeOver());
     if (objection.isPresent()
         && !(dag != null && publication.getSource() == null && isInForce(dag))) {
-      // The owner's document is as good as it was, so the DAG is not shown as rejected.
-      step.events.dagChanged(
-          DagChange.REJECTED, publication.getDocument(), List.of(objection.get()));
-      answer(publication, Answer.refused(objection.get()));
+      refuseStranger(publication, objection.get());
     } else if (document == null) {
       answer(publication, delete(sentAt));
     } else if (dag == null) {
@@ -79,6 +78,12 @@ final class Publishing {
               ownership().after(publication.getSource()),
               sentAt));
     }
+  }
+
+  /** The owner's document is as good as it was, so the DAG is not shown as rejected. */
+  private void refuseStranger(Publication publication, String reason) {
+    step.events.dagChanged(DagChange.REJECTED, publication.getDocument(), List.of(reason));
+    answer(publication, Answer.refused(reason));
   }
 
   /** Returns the DAG that it publishes, or null if it deletes. It reads no stored version. */
@@ -168,7 +173,7 @@ final class Publishing {
     step.admission.reconsider();
     step.watchers.reviewAll();
     step.explanations.publishDag();
-    return Answer.applied("published " + step.dagId + " as version " + step.dag.getVersion());
+    return Answer.published("published " + step.dagId + " as version " + step.dag.getVersion());
   }
 
   /** The document is the one in force, which may still change hands. */
@@ -184,13 +189,14 @@ final class Publishing {
     step.dag.setSource(source);
     step.events.dagChanged(DagChange.PUBLISHED, text, List.of());
     step.definitions.inForceChanged();
-    return Answer.applied(unchanged + ", and now belongs to the source " + source);
+    return Answer.published(unchanged + ", and now belongs to the source " + source);
   }
 
   Answer pause(Instant sentAt) {
     if (step.dag.getFault() != null && !step.dag.getStaysPaused()) {
       step.dag.setStaysPaused(true);
-      return Answer.applied("paused " + step.dagId + ", so that a new version does not resume it");
+      return Answer.applied(
+          "paused", "pause", step.dagId + ", so that a new version does not resume it");
     }
     if (step.dag.getPaused()) {
       return Answer.unchanged(step.dagId + " is already paused");
@@ -198,7 +204,7 @@ final class Publishing {
     step.slots.stopping(sentAt);
     step.dag.setPaused(true);
     announce(DagChange.PAUSED, List.of());
-    return Answer.applied("paused " + step.dagId);
+    return Answer.applied("paused", "pause", step.dagId);
   }
 
   Answer resume(Instant sentAt) {
@@ -210,7 +216,7 @@ final class Publishing {
     announce(DagChange.RESUMED, List.of());
     step.slots.resumed(sentAt);
     step.followers.triggerIfComplete();
-    return Answer.applied("resumed " + step.dagId);
+    return Answer.applied("resumed", "resume", step.dagId);
   }
 
   /**
@@ -239,10 +245,11 @@ final class Publishing {
     step.forgetting.dagDeleted();
     cancelRunsOfDeleted();
     step.watchers.reviewAll();
+    String count = Spelling.count(runs, "run");
     return Answer.applied(
-        "deleted "
-            + step.dagId
-            + (runs == 0 ? "" : " and cancelled " + Spelling.count(runs, "run")));
+            "deleted " + step.dagId + (runs == 0 ? "" : " and cancelled " + count),
+            "delete " + step.dagId + (runs == 0 ? "" : " and cancel " + count))
+        .restingOn(step.dag.getVersion());
   }
 
   void cancelRunsOfDeleted() {

@@ -2,11 +2,12 @@ package dev.belfry.scheduler.engine;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.belfry.events.RunState;
 import dev.belfry.events.TimeRange;
 import dev.belfry.model.Job;
+import dev.belfry.model.Task;
+import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WatchAnswer;
 import dev.belfry.protocol.WatchState;
@@ -35,14 +36,16 @@ record Reasons(Step step) {
               null,
               "the scheduler has set it aside, because " + step.dag.getSetAside(),
               "upgrade the scheduler, or publish the DAG again",
-              true));
+              true,
+              null));
     }
     if (step.dag.getFault() != null) {
       return List.of(
-          new Wait(null, "the scheduler paused it, because " + step.dag.getFault(), resume, true));
+          new Wait(
+              null, "the scheduler paused it, because " + step.dag.getFault(), resume, true, null));
     }
     if (step.dag.getPaused()) {
-      return List.of(new Wait(null, "it is paused", resume, false));
+      return List.of(new Wait(null, "it is paused", resume, false, null));
     }
     TimeRange usedUp = step.dag.getUsedUp();
     if (usedUp != null && step.dag.getBackfills().isEmpty()) {
@@ -59,18 +62,12 @@ record Reasons(Step step) {
                   + " --to "
                   + usedUp.getEnd()
                   + " --reprocess all",
-              true));
+              true,
+              null));
     }
     if (step.dag.getSlots().getWaitingForRoom()) {
       return List.of(
-          new Wait(
-              null,
-              "a slot has been due since "
-                  + step.dag.getSlots().getNextDue()
-                  + ", and "
-                  + placesAreTaken(),
-              null,
-              false));
+          forPlace("a slot has been due since " + step.dag.getSlots().getNextDue() + ", and "));
     }
     List<String> missing = step.followers.missing();
     return missing.isEmpty()
@@ -80,7 +77,8 @@ record Reasons(Step step) {
                 null,
                 "its next run follows a new success of " + String.join(", ", missing),
                 null,
-                false));
+                false,
+                new Awaited(missing.get(0), null, null, null, null)));
   }
 
   List<Wait> of(Run run) {
@@ -95,16 +93,16 @@ record Reasons(Step step) {
                           + " is "
                           + AvroJson.word(previous.row.getState()),
                       previous.hasEnded() ? repair(previous) : null,
-                      previous.hasEnded()))
+                      previous.hasEnded(),
+                      own(previous, null)))
           .toList();
     }
     if (run.is(RunState.QUEUED)) {
-      return List.of(new Wait(null, placesAreTaken(), null, false));
+      return List.of(forPlace(""));
     }
     List<Wait> waits = new ArrayList<>();
     if (step.admission.hasGivenWay(run)) {
-      waits.add(
-          new Wait(null, "it gave its place to another run, and " + placesAreTaken(), null, false));
+      waits.add(forPlace("it gave its place to another run, and "));
     }
     BitSet unusual =
         run.union(
@@ -168,28 +166,37 @@ record Reasons(Step step) {
           .findFirst()
           .ifPresent(waits::add);
     }
-    for (Condition condition : task.peek().getConditions()) {
-      WatchAnswer answer = condition.getAnswer();
-      if (answer != null && !Waits.isMet(condition)) {
+    List<Condition> conditions = task.peek().getConditions();
+    for (int index = 0; index < conditions.size(); index++) {
+      WatchAnswer answer = conditions.get(index).getAnswer();
+      if (answer != null && !Waits.isMet(conditions.get(index))) {
+        Task.WaitFor other = task.spec().order().waitFor().get(index);
         waits.add(
             new Wait(
                 task.id(),
                 answer.getReason(),
                 answer.getRemedy(),
-                answer.getState() == WatchState.FAILED || answer.getRemedy() != null));
+                answer.getState() == WatchState.FAILED || answer.getRemedy() != null,
+                new Awaited(other.dag(), answer.getRunId(), other.task(), null, null)));
       }
     }
-    String upstream =
+    List<String> upstream =
         new Upstream(task)
             .awaited().stream()
                 .mapToObj(task.run()::task)
                 .limit(MOST_NAMED_UPSTREAM)
                 .map(TaskRun::id)
-                .collect(joining(", "));
+                .toList();
     if (waits.isEmpty()) {
       waits.add(
-          passing(
-              task, upstream.isEmpty() ? "it is about to start" : "it comes after " + upstream));
+          upstream.isEmpty()
+              ? passing(task, "it is about to start")
+              : new Wait(
+                  task.id(),
+                  "it comes after " + String.join(", ", upstream),
+                  null,
+                  false,
+                  own(task.run(), upstream.get(0))));
     }
     return waits;
   }
@@ -210,7 +217,8 @@ record Reasons(Step step) {
                   held.id(),
                   blocker.taskId() + " " + state + " in the previous run " + blocker.run().id(),
                   ended ? repair(blocker.run()) : null,
-                  ended);
+                  ended,
+                  own(blocker.run(), blocker.taskId()));
             });
   }
 
@@ -264,13 +272,15 @@ record Reasons(Step step) {
     String queue = task.spec().job().queue();
     String remedy =
         "belfry task-worker" + (queue.equals(Job.DEFAULT_QUEUE) ? "" : " --queue " + queue);
+    var awaited = new Awaited(null, null, null, null, queue);
     return offers == 0
-        ? new Wait(task.id(), "no worker has ever served the queue " + queue, remedy, true)
+        ? new Wait(task.id(), "no worker has ever served the queue " + queue, remedy, true, awaited)
         : new Wait(
             task.id(),
             "no worker of the queue " + queue + " has taken it yet; they are all busy or gone",
             remedy,
-            offers > 1);
+            offers > 1,
+            awaited);
   }
 
   private static Wait pool(TaskRun task, @Nullable Integer slots) {
@@ -281,13 +291,25 @@ record Reasons(Step step) {
             ? "nobody has set the pool " + pool + ", so it has no slots yet"
             : "the pool " + pool + " has no free slot",
         "belfry pool " + pool + " " + (requireNonNullElse(slots, 0) + 1),
-        slots == null || slots == 0);
+        slots == null || slots == 0,
+        new Awaited(null, null, null, pool, null));
   }
 
-  private String placesAreTaken() {
-    return "the DAG has its max_active_runs of "
-        + step.versions.current().dag.concurrency().maxActiveRuns()
-        + " under way";
+  /** It leads to the DAG, whose running runs hold the places. */
+  private Wait forPlace(String before) {
+    return new Wait(
+        null,
+        before
+            + "the DAG has its max_active_runs of "
+            + step.versions.current().dag.concurrency().maxActiveRuns()
+            + " under way",
+        null,
+        false,
+        new Awaited(step.dagId, null, null, null, null));
+  }
+
+  private Awaited own(Run run, @Nullable String taskId) {
+    return new Awaited(step.dagId, run.id(), taskId, null, null);
   }
 
   private String repair(Run run) {
@@ -297,6 +319,6 @@ record Reasons(Step step) {
   }
 
   private static Wait passing(TaskRun task, String reason) {
-    return new Wait(task.id(), reason, null, false);
+    return new Wait(task.id(), reason, null, false, null);
   }
 }

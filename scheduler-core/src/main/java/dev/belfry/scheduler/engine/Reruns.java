@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Clearing: puts tasks back to pending, and moves their run to the current version. */
 final class Reruns {
@@ -22,6 +23,11 @@ final class Reruns {
   /** What became of one run. */
   record Change(List<String> cleared, boolean moved, List<String> added) {
     static final Change NONE = new Change(List.of(), false, List.of());
+
+    /** Those that it clears, and those that the new version adds. */
+    List<String> toRun() {
+      return Stream.concat(cleared.stream(), added.stream()).distinct().toList();
+    }
   }
 
   /** Clears the named tasks, or by default those that failed, or all in a successful run. */
@@ -126,6 +132,7 @@ final class Reruns {
   void disturb(Run run) {
     step.overruns.leaveOutOfBaseline(run);
     run.row.setClearedOrMarked(true);
+    run.row.setRepairs(run.row.getRepairs() + 1);
     step.stops.adopt(run);
   }
 

@@ -3,6 +3,7 @@ package dev.belfry.scheduler.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.events.RunState;
+import dev.belfry.events.TaskState;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.state.RunInputsRow;
 import dev.belfry.state.RunRow;
@@ -52,6 +53,26 @@ final class Run {
 
   boolean hasEnded() {
     return !is(RunState.QUEUED) && !is(RunState.RUNNING);
+  }
+
+  /**
+   * Changes when the run ends, and when someone clears, marks or replaces it. It stays the same
+   * while tasks merely move on.
+   */
+  String standing() {
+    return List.of(
+            id(),
+            row.getKeySalt(),
+            row.getRepairs(),
+            hasEnded() ? row.getState() : String.valueOf(row.getVerdict()))
+        .toString();
+  }
+
+  /** How each of these tasks has ended, if it has. */
+  List<Optional<TaskState>> outcomesOf(List<String> taskIds) {
+    return taskIds.stream()
+        .map(id -> task(id).filter(TaskRun::hasEnded).map(TaskRun::state))
+        .toList();
   }
 
   /** Not to be asked of a run that has shrunk. */

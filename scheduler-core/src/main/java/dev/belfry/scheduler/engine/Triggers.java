@@ -64,14 +64,35 @@ record Triggers(Step step) {
             .flatMap(timed -> timed.schedule().newestDueBy(logicalDate))
             .map(date -> PlannedSlot.of(version.schedule(), date))
             .orElse(new PlannedSlot(logicalDate, logicalDate, logicalDate, logicalDate, Map.of()));
+    Map<String, @Nullable Object> params = params(version.dag, command);
     Run run =
         step.lifecycle.create(
             RunType.MANUAL,
             runId,
             new PlannedSlot(
                 logicalDate, step.now, slot.intervalStart(), slot.intervalEnd(), slot.values()),
-            params(version.dag, command));
-    return Answer.applied("triggered " + step.dagId + " as " + runId).about(run);
+            params);
+    // A run that is named after the time of its trigger has no name before that.
+    boolean isNamed = command.getRunId() != null || command.getLogicalDate() != null;
+    Answer answer =
+        Answer.applied(
+                "triggered " + step.dagId + " as " + runId,
+                "trigger "
+                    + step.dagId
+                    + (isNamed ? " as " + runId : " now")
+                    + ", on version "
+                    + version.number)
+            .restingOn(version.number);
+    if (command.getDryRun() || command.getPlan() != null) {
+      answer = answer.with(describe(params));
+    }
+    return isNamed || answer.isBinding(command) ? answer.about(run) : answer;
+  }
+
+  private static List<String> describe(Map<String, @Nullable Object> params) {
+    return params.entrySet().stream()
+        .map(param -> "params." + param.getKey() + " = " + Json.write(param.getValue()))
+        .toList();
   }
 
   private static Map<String, @Nullable Object> params(Dag dag, Command command) {

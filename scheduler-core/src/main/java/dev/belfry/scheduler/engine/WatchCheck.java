@@ -131,6 +131,12 @@ record WatchCheck(Step step, WatchRow row) {
   }
 
   private WatchAnswer ofRun(Run run) {
+    WatchAnswer answer = judge(run);
+    answer.setRunId(answer.getState() == WatchState.MET ? null : run.id());
+    return answer;
+  }
+
+  private WatchAnswer judge(Run run) {
     String taskId = row.getWatch().getTaskId();
     String clear = "belfry clear " + step.dagId + " " + run.id();
     if (taskId == null || run.row.getShrunk()) {
@@ -180,6 +186,6 @@ record WatchCheck(Step step, WatchRow row) {
   }
 
   private WatchAnswer answer(WatchState state, String reason, @Nullable String remedy) {
-    return new WatchAnswer(row.getWatch().getTicket(), state, reason, remedy);
+    return new WatchAnswer(row.getWatch().getTicket(), state, reason, remedy, null);
   }
 }

@@ -20,6 +20,7 @@ import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Rows;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.Wrappers;
@@ -31,7 +32,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -90,7 +90,12 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
 
   private Outbound document(String key, Record<byte[], byte[]> record) {
     var publication =
-        new Publication(null, null, header(record, Topic.COMMAND_ID_HEADER), null, false);
+        new Publication(
+            null,
+            header(record, Topic.FAULT_HEADER),
+            header(record, Topic.COMMAND_ID_HEADER),
+            null,
+            false);
     try {
       publication.setSource(
           Optional.ofNullable(header(record, Topic.SOURCE_HEADER))
@@ -170,9 +175,11 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
   private Outbound command(String key, Record<byte[], byte[]> record) {
     String commandId = "";
     String dagId = Scalars.isId(key) ? key : "";
+    boolean isDryRun = false;
     try {
       Command command = cluster.wire().decode(Command.class, record.headers(), record.value());
       commandId = shortened(command.getCommandId());
+      isDryRun = command.getDryRun();
       dagId = Scalars.isId(command.getDagId()) ? command.getDagId() : dagId;
       if (record.value().length > Limits.DOCUMENT_BYTES) {
         throw new InvalidValue(
@@ -186,12 +193,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
             "this scheduler does not know " + String.join(", ", unknown),
             "upgrade it, or leave that out");
       }
-      Command request =
-          Command.newBuilder(command)
-              .setDryRun(false)
-              .setTextParams(new TreeMap<>(command.getTextParams()))
-              .build();
-      if (!takeId(command.getCommandId(), request.toString(), !command.getDryRun())) {
+      if (!takeId(command.getCommandId(), CommandClient.requestOf(command), !isDryRun)) {
         throw new InvalidValue(CommandIds.TAKEN);
       }
       return router.route(
@@ -210,6 +212,8 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
               Verdict.REFUSED,
               shortened(BelfryException.describe(e)),
               List.of(),
+              null,
+              isDryRun,
               null));
     }
   }

@@ -147,4 +147,18 @@ class CallbackRetriesTest {
 
     assertThat(dag.keys()).noneMatch(key -> key.contains("e-0"));
   }
+
+  @Test
+  void aDiscardedLetterIsNeverSentAndARepeatedReportDoesNotBringItBack() {
+    isPermanent = true;
+    report(1, DeliveryOutcome.FAILED, 0);
+    assertThat(dag.answer(dag.command(CommandKind.DISCARD_DEAD_LETTERS)))
+        .isEqualTo("applied: discarded 1 dead letter of d");
+    report(1, DeliveryOutcome.FAILED, 0);
+    assertThat(dag.last(Status.class).getDeadLetter()).isNull();
+    assertThat(dag.answer(dag.command(CommandKind.RETRY_DEAD_LETTERS))).startsWith("unchanged");
+    dag.pass(Duration.ofDays(40));
+    assertThat(dag.all(Delivery.class)).isEmpty();
+    assertThat(dag.keys()).noneMatch(key -> key.startsWith("callback/"));
+  }
 }

@@ -255,7 +255,7 @@ class LastResortTest {
     assertThat(send.apply(resize).outputs())
         .last()
         .extracting(status -> ((Status) status).getPool())
-        .isEqualTo(new PoolStatus(2, 1, 0));
+        .isEqualTo(new PoolStatus(2, 1, 0, List.of(new Ticket("d", "r", "a", 1L))));
   }
 
   private void assertSequenceHasNoGap() {

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
  * A random scenario: three hourly DAGs that use every feature, with ten hours of failures, dying
  * workers, outages and operators.
  */
-final class RandomNight {
-  static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
+public final class RandomNight {
+  public static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
   static final int HOURS = 10;
   static final List<String> DAGS = List.of("d0", "d1", "d2");
   static final Instant CALM = START.plus(Duration.ofHours(HOURS + 8));
@@ -30,7 +30,7 @@ final class RandomNight {
   private final List<String> rules = new ArrayList<>();
   private final List<String> steps = new ArrayList<>();
 
-  RandomNight(long seed) {
+  public RandomNight(long seed) {
     dice = new Dice(seed);
 
     for (String dag : DAGS) {
@@ -59,7 +59,7 @@ final class RandomNight {
     steps.add("{at: " + at + ", " + step + "}");
   }
 
-  String text(Instant until) {
+  public String text(Instant until) {
     return "from: "
         + START
         + "\nuntil: "

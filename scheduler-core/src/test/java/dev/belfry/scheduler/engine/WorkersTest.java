@@ -12,6 +12,7 @@ import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
@@ -68,7 +69,8 @@ class WorkersTest {
                 "a",
                 "no worker has ever served the queue gpu",
                 "belfry task-worker --queue gpu",
-                true));
+                true,
+                new Awaited(null, null, null, null, "gpu")));
     dag.queues.add("gpu");
     assertThat(dag.apply(new Input.WorkerJoined(Driven.WORKER, false)))
         .hasOnlyElementsOfType(Offer.class)
