@@ -1,59 +1,71 @@
 @import dev.belfry.commands.CommandResult
 @import dev.belfry.commands.Verdict
-@import dev.belfry.console.pages.ActionPages.Deed
-@import dev.belfry.console.pages.ActionPages.Input
+@import dev.belfry.console.pages.Deed
+@import dev.belfry.console.pages.Form
 @import dev.belfry.console.pages.Frame
+@import dev.belfry.console.pages.Input
 @import dev.belfry.console.pages.Links
+@import dev.belfry.console.pages.Show
 @import java.util.List
-@import java.util.Map
-@import java.util.Optional
 @param Frame frame
-@param Deed deed
-@param Map<String, String> fixed
-@param List<Input> inputs
-@param Optional<CommandResult> preview
-@param String commandId
-!{String dag = fixed.getOrDefault("dag", ""); String back = dag.isEmpty() ? "/" : Links.run(dag, fixed.get("run"));}
+@param Form form
+@param List<CommandResult> preview
+@param String problem
+@param String zone
+@param String subject
+!{Deed deed = form.deed(); boolean possible = preview.stream().anyMatch(result -> result.getDryRun() && result.getVerdict() == Verdict.APPLIED);}
 @template.part.layout(frame = frame, title = deed.label, live = false, body = @`
-  <div class="narrow">
+  <form class="narrow" method="post" action="${deed.path()}">
     <header>
-      <a href="${back}">${dag} ${fixed.getOrDefault("run", "")}</a>
-      <h1>${deed.label} ${fixed.getOrDefault("task", "")}</h1>
+      <a href="${form.back()}">${form.dagId()} ${form.fixed().getOrDefault("run", "")}</a>
+      <h1>${deed.label} ${subject}</h1>
     </header>
-    @if(preview.isPresent())
-      !{CommandResult result = preview.get(); boolean possible = result.getVerdict() == Verdict.APPLIED;}
-      <%-- It sends what was previewed, whatever has been typed below since. --%>
-      <form class="note ${possible ? "running" : result.getVerdict() == Verdict.REFUSED ? "failed" : "queued"}" method="post" action="${deed.path()}">
-        <h2>${possible ? "Nothing has changed yet. This is what confirming will do" : result.getVerdict() == Verdict.REFUSED ? "The scheduler refuses this" : "This would change nothing"}</h2>
-        <p>${org.apache.commons.lang3.StringUtils.capitalize(result.getMessage())}${result.getDetails().isEmpty() ? "." : ":"}</p>
-        @if(!result.getDetails().isEmpty())<ul>@for(String detail : result.getDetails())<li>${detail}</li>@endfor</ul>@endif
-        <input type="hidden" name="csrf" value="${frame.visitor().csrf()}">
-        <input type="hidden" name="command_id" value="${commandId}">
-        @for(var field : fixed.entrySet())<input type="hidden" name="${field.getKey()}" value="${field.getValue()}">@endfor
-        @for(Input input : inputs)<input type="hidden" name="${input.name()}" value="${input.value()}">@endfor
-        <div class="row">
-          @if(possible)<button class="primary" name="confirm" value="yes" autofocus>Confirm</button>@endif
-          <a class="button" href="${back}">Go back</a>
-        </div>
-      </form>
-    @endif
-    @if(!inputs.isEmpty())
-      <form class="card padded form" method="post" action="${deed.path()}">
-        <input type="hidden" name="csrf" value="${frame.visitor().csrf()}">
-        @for(var field : fixed.entrySet())<input type="hidden" name="${field.getKey()}" value="${field.getValue()}">@endfor
-        @for(Input input : inputs)
+    <input type="hidden" name="csrf" value="${frame.visitor().csrf()}">
+    @for(var field : form.fixed().entrySet())<input type="hidden" name="${field.getKey()}" value="${field.getValue()}">@endfor
+    @template.part.problem(problem)
+    @if(!form.inputs().isEmpty())
+      <div class="card padded form">
+        @for(Input input : form.inputs())
           <label>
             ${input.label()}
-            @if(input.choices().isEmpty())
-              <input name="${input.name()}" value="${input.value()}" autocomplete="off">
+            @if(!input.choices().isEmpty())
+              <select name="${input.name()}">@for(String choice : input.choices())<option selected="${choice.equals(form.valueOf(input))}">${choice}</option>@endfor</select>
+            @elseif(input.takesLines())
+              <%-- A browser drops the first line break of a text area. --%>
+              <textarea name="${input.name()}" rows="${Math.max(1, Math.min(10, form.valueOf(input).lines().count()))}" autocomplete="off" spellcheck="false">${"\n" + form.valueOf(input)}</textarea>
             @else
-              <select name="${input.name()}">@for(String choice : input.choices())<option selected="${choice.equals(input.value())}">${choice}</option>@endfor</select>
+              <input name="${input.name()}" value="${form.valueOf(input)}" autocomplete="off">
             @endif
             @if(!input.hint().isEmpty())<small>${input.hint()}</small>@endif
           </label>
         @endfor
-        <div class="row"><button class="${preview.isPresent() ? "" : "primary"}" name="preview">Preview</button></div>
-      </form>
+        <%-- It comes before Confirm, so it is what Enter presses. --%>
+        <div class="row"><button class="${possible ? "" : "primary"}" name="preview" value="yes" formaction="${deed.path()}#preview">Preview</button></div>
+      </div>
     @endif
-  </div>
+    @if(!preview.isEmpty())
+      !{CommandResult first = preview.get(0); boolean refused = first.getVerdict() == Verdict.REFUSED; boolean done = !possible && !refused && !first.getDryRun();}
+      <section id="preview" class="note ${possible ? "running" : refused ? "failed" : done ? "success" : "queued"}">
+        <h2>${possible ? "Nothing has changed yet" : refused ? "The scheduler refuses this" : done ? "This has been done already" : "This would change nothing"}</h2>
+        @for(CommandResult result : preview)
+          !{boolean open = result.getDryRun() && result.getVerdict() == Verdict.APPLIED;}
+          <p>${open ? "Confirming " : possible && !result.getDryRun() ? "Done already: " : ""}${Show.inZone(result.getMessage(), zone)}.</p>
+          @if(open)<input type="hidden" name="plan.${result.getDagId()}" value="${result.getPlan()}">@endif
+          @if(deed.listsDetails() && !result.getDetails().isEmpty())
+            <ul>@for(String detail : result.getDetails())<li>${deed == Deed.BACKFILL ? Show.inZone(detail, zone) : detail}</li>@endfor</ul>
+            @if(result.getDetails().size() == 1000)<p class="soft">Only the first 1,000 are listed.</p>@endif
+          @endif
+        @endfor
+        <p class="edited">You have changed the form since this preview.</p>
+        <div class="row">
+          @if(possible)<button class="primary" name="confirm" value="yes">Confirm</button>@endif
+          @if(!possible && first.getRunId() != null)<a class="button" href="${Links.run(first.getDagId(), first.getRunId())}">See the run</a>@endif
+          @if(done)<a class="button" href="${form.address(null, false)}">Start anew</a>@endif
+          <a class="button" href="${form.back()}">Go back</a>
+        </div>
+      </section>
+    @elseif(form.inputs().isEmpty())
+      <div class="row"><button name="preview" value="yes">Preview again</button><a class="button" href="${form.back()}">Go back</a></div>
+    @endif
+  </form>
 `)

@@ -1,12 +1,12 @@
+@import dev.belfry.console.pages.DagPages
 @import dev.belfry.console.pages.Frame
-@import dev.belfry.console.pages.Pages.DagHeading
 @import dev.belfry.console.pages.RunCalendar
 @import dev.belfry.console.pages.Show
 @import dev.belfry.model.timetable.PlannedSlot
 @import java.time.YearMonth
 @import java.util.List
 @param Frame frame
-@param DagHeading heading
+@param DagPages.Heading heading
 @param YearMonth middle
 @param List<RunCalendar.Sheet> months
 @param List<PlannedSlot> slots

@@ -1,9 +1,9 @@
+@import dev.belfry.console.pages.DagPages
 @import dev.belfry.console.pages.Frame
 @import dev.belfry.console.pages.GraphLayout
-@import dev.belfry.console.pages.Pages.DagHeading
 @import java.util.Optional
 @param Frame frame
-@param DagHeading heading
+@param DagPages.Heading heading
 @param Optional<GraphLayout> graph
 @template.part.dagLayout(frame = frame, heading = heading, body = @`
   <section class="card">

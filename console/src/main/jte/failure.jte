@@ -1,9 +1,9 @@
 @import dev.belfry.console.pages.Frame
 @param Frame frame
 @param String message
-!{boolean missing = message.startsWith("there is no run");}
-@template.part.layout(frame = frame, title = "Cannot show this", live = missing, body = @`
-  <section class="card" data-missing>
-    @template.part.empty(title = org.apache.commons.lang3.StringUtils.capitalize(message), hint = @`@if(missing)If it was only just created, it will appear in a moment. @endif<a href="/">Go to the home page</a>`)
+@param Boolean mayPass
+@template.part.layout(frame = frame, title = "Cannot show this", live = mayPass, body = @`
+  <section class="card" id="failure">
+    @template.part.empty(title = "Cannot show this", hint = @`<span role="alert">${message}.</span><br>@if(message.startsWith("there is no run"))If it was only just created, it will appear in a moment. @elseif(mayPass)This page keeps trying. @endif<a href="/">Go to the home page</a>`)
   </section>
 `)

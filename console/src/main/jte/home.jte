@@ -1,57 +1,69 @@
 @import dev.belfry.console.pages.Frame
 @import dev.belfry.console.pages.Links
 @import dev.belfry.console.pages.Show
-@import dev.belfry.console.query.Attention.Concern
-@import dev.belfry.console.query.RunQueries.RunInfo
-@import dev.belfry.console.query.Vitals.Health
+@import dev.belfry.console.pages.WorkList
+@import dev.belfry.console.query.Attention
+@import dev.belfry.console.query.RunInfo
+@import dev.belfry.console.query.Trouble
 @import dev.belfry.text.Spelling
 @import java.util.List
 @import java.util.Map
+@import org.apache.commons.lang3.StringUtils
 @param Frame frame
-@param Health health
-@param List<Concern> concerns
+@param WorkList work
 @param List<RunInfo> runs
-!{int schedulers = health.schedulers() == null ? 0 : health.schedulers();}
 @template.part.layout(frame = frame, title = "Home", body = @`
   <header class="row spread">
-    <h1>${concerns.stream().anyMatch(concern -> concern.count() > 0) ? "Needs attention" : "Nothing needs attention"}</h1>
+    <h1>${work.heading()}</h1>
     <div class="row">
-      @for(var role : List.of(Map.entry("scheduler", schedulers), Map.entry("task worker", health.taskWorkers()), Map.entry("callback worker", health.callbackWorkers())))
+      @for(var role : List.of(Map.entry("scheduler", work.schedulers()), Map.entry("task worker", work.health().taskWorkers()), Map.entry("callback worker", work.health().callbackWorkers())))
         !{String tone = role.getValue() > 0 ? "success" : "failed";}
         <a class="badge ${tone}" href="/workers">${Show.glyph(tone)} ${Spelling.count(role.getValue(), role.getKey())}</a>
       @endfor
     </div>
   </header>
-  @if(schedulers == 0)
-    <p class="note failed" role="alert">${health.schedulers() == null ? "Kafka does not answer" : "No scheduler is running"}, so no run starts and no miss is reported. What you see may be out of date.</p>
-  @endif
+  @for(String missing : work.missing())<p class="note failed" role="alert">${missing}</p>@endfor
   <div class="tiles">
-    @for(Concern concern : concerns)
-      <a class="card tile ${concern.count() == 0 ? "none" : concern.kind()}" href="${concern.count() == 0 ? Show.allOf(concern.kind()) : "#" + concern.kind()}"><b>${Show.number(concern.count())}</b>${Show.concern(concern.kind())}</a>
+    @for(var count : work.counts().entrySet())
+      <a class="card tile ${count.getValue() == 0 ? "none" : count.getKey().word()}" href="${Links.all(count.getKey(), null)}"><b>${Show.number(count.getValue())}</b>${count.getKey().label}</a>
     @endfor
   </div>
-  @for(Concern concern : concerns)
-    @if(concern.count() > 0)
-      <section class="card" id="${concern.kind()}">
-        <header class="row spread">
-          <h2>${Show.concern(concern.kind())}@if(List.of("failed", "late", "skipped").contains(concern.kind())) <span class="soft">in the last day</span>@endif</h2>
-          <a href="${Show.allOf(concern.kind())}">See all</a>
-        </header>
-        <div class="scroll">
-          <table>
-            @for(var item : concern.items())
-              <tr>
-                <th class="wide"><a href="${concern.kind().equals("rejected") ? Links.to("/events", "dag", item.dagId(), "type", "DagChanged") : Links.run(item.dagId(), item.runId())}">${item.dagId()}</a> <small>${item.text()}</small></th>
-                <td class="soft">${item.runId()}</td>
+  @if(!work.rejected().items().isEmpty())
+    <section class="card" id="rejected">
+      <header class="row spread"><h2>Broken files and rejected documents</h2><a href="${Links.all(Trouble.REJECTED, null)}">See all ${Show.number(work.rejected().total())}</a></header>
+      @template.part.items(Trouble.REJECTED, work.rejected().items())
+    </section>
+  @endif
+  @if(work.lines().total() > 0)
+    <section class="card" id="work">
+      <header><h2>By DAG <span class="soft">failed, late and skipped count for a day</span></h2></header>
+      <div class="scroll">
+        <table>
+          <tbody>
+            @for(WorkList.Line line : work.lines().items())
+              !{Attention.Item item = line.newest();}
+              <tr data-key="${item.dagId()}">
+                <th class="wide">
+                  <a href="${Links.dag(item.dagId())}">${item.dagId()}</a>
+                  <small>@if(item.runId() != null)<a href="${Links.run(item.dagId(), item.runId())}">${item.runId()}</a>: @endif${StringUtils.abbreviate(item.text(), 300)}</small>
+                </th>
+                <td>
+                  <div class="row counts">
+                    @for(Attention.Share share : line.shares())
+                      <a class="badge ${share.kind().word()}" data-key="${share.kind().word()}" href="${Links.all(share.kind(), item.dagId())}">${share.kind().label} ${Show.number(share.count())}</a>
+                    @endfor
+                  </div>
+                </td>
                 <td>@template.part.ago(item.at())</td>
               </tr>
             @endfor
-          </table>
-        </div>
-      </section>
-    @endif
-  @endfor
-  <section class="card">
+          </tbody>
+        </table>
+      </div>
+      @template.part.pager(frame, work.lines(), "DAG")
+    </section>
+  @endif
+  <section class="card" id="latest">
     <header class="row spread"><h2>Latest runs</h2><a href="/runs">See all</a></header>
     @if(runs.isEmpty())
       @template.part.empty(title = "No runs yet", hint = @`Publish a DAG with <code>belfry publish FILE</code>, then trigger it or wait for its first slot.`)

@@ -1,26 +1,38 @@
+@import dev.belfry.console.pages.Deed
 @import dev.belfry.console.pages.Frame
-@import dev.belfry.console.pages.Show
+@import dev.belfry.console.pages.Links
 @import dev.belfry.console.query.Page
-@import dev.belfry.console.query.RunQueries.RunInfo
+@import dev.belfry.console.query.RunInfo
 @import java.util.List
 @param Frame frame
-@param Page<RunInfo> runs
-@template.part.layout(frame = frame, title = "Runs", body = @`
+@param Page<RunInfo> list
+@param String dagId
+@param String zone
+@param String problem
+@template.part.layout(frame = frame, title = "Runs", live = problem.isEmpty(), body = @`
   <header class="row spread">
-    <h1>Runs@if(!frame.param("dag").isEmpty()) of ${frame.param("dag")}@endif</h1>
-    <nav class="row" aria-label="Filter by state">
-      <a class="badge" href="${frame.with("state", null)}" aria-current="${String.valueOf(frame.param("state").isEmpty())}">all</a>
-      @for(String state : List.of("queued", "running", "success", "failed", "cancelled"))
-        <a class="badge ${state}" href="${frame.with("state", state)}" aria-current="${String.valueOf(frame.param("state").equals(state))}">${Show.glyph(state)} ${state}</a>
-      @endfor
-    </nav>
-  </header>
-  <section class="card">
-    @if(runs.items().isEmpty())
-      @template.part.empty(title = "No runs", hint = @`Runs appear here as they are created.`)
-    @else
-      @template.part.runTable(runs.items())
+    <h1>Runs@if(!dagId.isEmpty()) of ${dagId}@endif</h1>
+    @if(frame.visitor().mayChange() && !dagId.isEmpty())
+      <a class="button" href="${Links.to(Deed.CLEAR_RANGE.path(), "dag", dagId, "from", frame.param("from"), "to", frame.param("to"), "back", frame.here())}">${Deed.CLEAR_RANGE.label}…</a>
     @endif
-    @template.part.pager(frame, runs)
-  </section>
+  </header>
+  <form class="row filters" role="search">
+    @template.part.dagBox(frame)
+    @template.part.stateBox(frame, List.of("queued", "running", "success", "failed", "cancelled"))
+    @template.part.timeBox(frame, "from", "From logical date")
+    @template.part.timeBox(frame, "to", "To logical date")
+    <button>Filter</button>
+    <span class="soft">Dates are in ${zone}.</span>
+  </form>
+  @template.part.problem(problem)
+  @if(problem.isEmpty())
+    <section class="card">
+      @if(list.items().isEmpty())
+        @template.part.empty(title = frame.query().isEmpty() ? "No runs yet" : "No run matches", hint = @`Runs appear here as they are created.`)
+      @else
+        @template.part.runTable(list.items())
+      @endif
+      @template.part.pager(frame, list, "run")
+    </section>
+  @endif
 `)

@@ -1,3 +1,4 @@
+@import org.apache.commons.lang3.StringUtils
 @param String message
 @param String style
 @param String nonce
@@ -15,7 +16,7 @@
   <main>
     <form class="card padded form door" method="post" action="/login">
       @template.part.brand()
-      <p role="alert">${org.apache.commons.lang3.StringUtils.capitalize(message)}.</p>
+      <p role="alert">${StringUtils.capitalize(message)}.</p>
       <input type="hidden" name="next" value="${next}">
       <label>Token <input type="password" name="token" autocomplete="current-password" required autofocus> <small>It is <code>console.token</code> in <code>client.properties</code>.</small></label>
       <button class="primary">Sign in</button>

@@ -1,4 +1,4 @@
-@import dev.belfry.console.pages.ActionPages.Deed
+@import dev.belfry.console.pages.Deed
 @import dev.belfry.console.pages.Frame
 @import dev.belfry.console.query.StatusQueries.PoolInfo
 @import dev.belfry.console.query.StatusQueries.QueueInfo
@@ -18,8 +18,8 @@
         <thead><tr><th>Worker</th><th>State</th><th>Runs</th><th>Queues</th><th>Busy slots</th><th>Last heard</th></tr></thead>
         <tbody>
           @for(WorkerInfo worker : workers)
-            <tr>
-              <th>${worker.name()}</th>
+            <tr data-key="${worker.name()}">
+              <th><span class="id">${worker.name()}</span></th>
               <td>
                 @if(!worker.alive())<span class="badge failed">✕ silent</span>
                 @elseif(worker.draining())<span class="badge running">draining</span>
@@ -29,8 +29,8 @@
                 @endif
               </td>
               <td>${worker.role()}</td>
-              <td>${String.join(", ", worker.queues())}</td>
-              <td>${worker.slots() == 0 ? "–" : worker.busy() + " of " + worker.slots()}</td>
+              <td><span class="id">${String.join(", ", worker.queues())}</span></td>
+              <td>${worker.slots() == 0 || !worker.alive() ? "–" : worker.busy() + " of " + worker.slots()}</td>
               <td>@template.part.ago(worker.seenAt())</td>
             </tr>
           @endfor
@@ -39,26 +39,37 @@
     @endif
   </section>
   @if(!queues.isEmpty())
-    <section class="card scroll">
+    <section class="card scroll" id="queues">
       <table>
-        <thead><tr><th>Queue</th><th>Task workers</th><th>Slots</th><th>Callback workers</th></tr></thead>
-        <tbody>@for(QueueInfo queue : queues)<tr><th>${queue.name()}</th><td>${queue.taskWorkers()}</td><td>${queue.slots()}</td><td>${queue.callbackWorkers()}</td></tr>@endfor</tbody>
+        <thead><tr><th>Queue</th><th>Runs with a task waiting</th><th>Task workers</th><th>Slots</th><th>Callback workers</th></tr></thead>
+        <tbody>
+          @for(QueueInfo queue : queues)
+            <tr data-key="${queue.name()}">
+              <th><span class="id">${queue.name()}</span></th>
+              <td>${queue.waitingRuns()}</td>
+              <td>@if(queue.starves())<span class="badge failed">✕ none</span>@else${queue.taskWorkers()}@endif</td>
+              <td>${queue.slots()}</td>
+              <td>${queue.callbackWorkers()}</td>
+            </tr>
+          @endfor
+        </tbody>
       </table>
     </section>
   @endif
-  <section class="card scroll">
+  <section class="card scroll" id="pools">
     @if(pools.isEmpty())
       @template.part.empty(title = "No pools", hint = @`A pool limits tasks across DAGs: <code>belfry pool NAME SLOTS</code>.`)
     @else
       <table>
-        <thead><tr><th>Pool</th><th>In use</th><th>Waiting</th><th>Slots</th></tr></thead>
+        <thead><tr><th>Pool</th><th>In use</th><th>Waiting</th><th>Held by</th><th>Slots</th></tr></thead>
         <tbody>
           @for(PoolInfo pool : pools)
-            <tr>
-              <th>${pool.name()}</th><td>${pool.used()}</td><td>${pool.waiting()}</td>
+            <tr data-key="${pool.name()}">
+              <th><span class="id">${pool.name()}</span></th><td>${pool.used()}</td><td>${pool.waiting()}</td>
+              <td class="wide">@template.part.places(pool.holders())@if(pool.used() > pool.holders().size()) <span class="soft">${pool.used() - pool.holders().size()} not named</span>@endif</td>
               <td>
                 @if(frame.visitor().mayChange())
-                  <form class="row" method="post" action="${Deed.POOL.path()}">
+                  <form class="row whole" method="post" action="${Deed.POOL.path()}">
                     <input type="hidden" name="csrf" value="${frame.visitor().csrf()}">
                     <input type="hidden" name="pool" value="${pool.name()}">
                     <input type="hidden" name="back" value="/workers">

@@ -1,13 +1,14 @@
-@import dev.belfry.console.pages.ActionPages.Deed
+@import dev.belfry.console.pages.DagPages
+@import dev.belfry.console.pages.Deed
 @import dev.belfry.console.pages.Frame
 @import dev.belfry.console.pages.Links
-@import dev.belfry.console.pages.Pages.DagHeading
 @import dev.belfry.console.pages.Show
 @import dev.belfry.console.query.DagQueries.DagInfo
 @import gg.jte.Content
 @import java.util.List
+@import java.util.Locale
 @param Frame frame
-@param DagHeading heading
+@param DagPages.Heading heading
 @param Content body
 !{DagInfo dag = heading.dag(); String home = Links.dag(dag.dagId());}
 @template.part.layout(frame = frame, title = dag.dagId(), body = @`
@@ -33,7 +34,8 @@
     @if(dag.nextRunAfter() != null)<div><dt>Next slot is due</dt><dd>${Show.time(dag.nextRunAfter(), dag.timezone())} <span class="soft">${Show.relative(dag.nextRunAfter())}</span></dd></div>@endif
     <div><dt>Time zone</dt><dd>${dag.timezone()}</dd></div>
     @if(dag.owner() != null)<div><dt>Owner</dt><dd><a href="${Links.to("/dags", "owner", dag.owner())}">${dag.owner()}</a></dd></div>@endif
-    <div><dt>Version</dt><dd>${dag.dagVersion()}</dd></div>
+    @if(dag.source() != null)<div><dt>Source</dt><dd>${dag.source()}</dd></div>@endif
+    <div><dt>Version</dt><dd><a href="${Links.version(dag.dagId(), dag.dagVersion())}">${dag.dagVersion()}</a></dd></div>
   </dl>
   @if(!dag.rejectedErrors().isEmpty())
     <section class="note failed">
@@ -47,12 +49,12 @@
       <ul>@for(String error : dag.outdatedErrors())<li>${error}</li>@endfor</ul>
     </section>
   @endif
-  @template.part.waits(heading.waits())
+  @template.part.waits(heading.waits(), dag)
   @for(var backfill : heading.backfills())
-    <section class="note running">
+    <section class="note running" data-key="${backfill.backfillId()}">
       <div class="row spread">
         <p><b>Backfill</b> from ${Show.time(backfill.from(), dag.timezone())} to ${Show.time(backfill.to(), dag.timezone())}: ${Show.number(backfill.finished())} of ${Show.number(backfill.total())} done, ${backfill.failed()} failed</p>
-        @if(frame.visitor().mayChange())<a class="button small" href="${Links.to(Deed.CANCEL_BACKFILL.path(), "dag", dag.dagId())}">Cancel…</a>@endif
+        @if(frame.visitor().mayChange())<a class="button small" href="${Links.to(Deed.CANCEL_BACKFILL.path(), "dag", dag.dagId(), "backfill", backfill.backfillId())}">Cancel…</a>@endif
       </div>
       <progress max="${backfill.total()}" value="${backfill.finished()}"></progress>
     </section>
@@ -60,7 +62,7 @@
   <nav class="tabs" aria-label="Views">
     <a href="${home}" aria-current="${frame.path().lastIndexOf('/') == 5 ? "page" : "false"}">Grid</a>
     @for(String tab : List.of("Graph", "Calendar", "Durations", "Versions"))
-      !{String path = home + "/" + tab.toLowerCase(java.util.Locale.ROOT);}
+      !{String path = home + "/" + tab.toLowerCase(Locale.ROOT);}
       <a href="${path}" aria-current="${frame.current(path)}">${tab}</a>
     @endfor
     <a href="${Links.to("/events", "dag", dag.dagId())}">Events</a>

@@ -27,19 +27,22 @@
       <a href="/dead-letters" aria-current="${frame.current("/dead-letters")}">Dead letters</a>
     </nav>
     <form class="row" method="post" action="/logout">
-      <span class="lost" role="status">Not connected</span>
       @if(!frame.visitor().mayChange())<span class="badge">read only</span>@endif
-      <input type="hidden" name="csrf" value="${frame.visitor().csrf()}">
       <button class="quiet">Sign out</button>
     </form>
   </header>
+  <p id="pulse" role="status" hidden></p>
+  @if(frame.notice() != null)
+    <p id="notice" class="note ${frame.notice().tone()}" role="status"><span><b>${frame.notice().heading()}:</b> ${frame.notice().text()}.</span></p>
+  @endif
   <main id="main" data-live="${String.valueOf(live)}">
     @if(frame.percentRead() < 100)
-      <div class="note running" role="status">
+      <div id="reading" class="note running" role="status">
         <p>Reading the history: ${frame.percentRead()}% done. Until then these pages are incomplete.</p>
         <progress max="100" value="${frame.percentRead()}"></progress>
       </div>
     @endif
+    @if(frame.doubt() != null)<p id="doubt" class="note failed" role="alert">${frame.doubt()}</p>@endif
     ${body}
   </main>
 </body>

@@ -1,7 +1,7 @@
-@import dev.belfry.console.pages.ActionPages.Deed
+@import dev.belfry.console.pages.Deed
 @import dev.belfry.console.pages.Frame
 @import dev.belfry.console.pages.Links
-@import dev.belfry.console.query.RunQueries.RunInfo
+@import dev.belfry.console.query.RunInfo
 @import java.util.List
 @param Frame frame
 @param RunInfo run
@@ -9,7 +9,7 @@
 @if(frame.visitor().mayChange())
   <div class="row">
     @for(Deed deed : run.hasEnded() || !task.isEmpty() ? List.of(Deed.CLEAR, Deed.MARK_SUCCESS, Deed.MARK_FAILED) : List.of(Deed.CLEAR, Deed.MARK_SUCCESS, Deed.MARK_FAILED, Deed.CANCEL))
-      <a class="button" href="${Links.to(deed.path(), "dag", run.dagId(), "run", run.runId(), "task", task)}">${deed.label}…</a>
+      <a class="button" data-key="${deed.name()}" href="${Links.to(deed.path(), "dag", run.dagId(), "run", run.runId(), "task", task, "back", frame.path())}">${deed.label}…</a>
     @endfor
   </div>
 @endif

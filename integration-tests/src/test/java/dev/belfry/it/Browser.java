@@ -58,18 +58,34 @@ final class Browser implements AutoCloseable {
   void type(String field, String text) {
     until(
         () -> {
-          driver
-              .findElement(By.cssSelector("input[name='" + field + "']:not([type=hidden])"))
-              .clear();
-          driver
-              .findElement(By.cssSelector("input[name='" + field + "']:not([type=hidden])"))
-              .sendKeys(text);
+          var box = driver.findElement(By.cssSelector("[name='" + field + "']:not([type=hidden])"));
+          box.clear();
+          box.sendKeys(text);
         });
   }
 
   /** Waits without reloading, so the page must change by itself. */
   void shows(String selector, String... texts) {
     until(() -> assertThat(driver.findElement(By.cssSelector(selector)).getText()).contains(texts));
+  }
+
+  /** What a script's expression comes to. */
+  Object value(String expression) {
+    return driver.executeScript("return " + expression);
+  }
+
+  /** Waits until the page has been fetched again twice, so that one fetch began after this call. */
+  void awaitRefresh() {
+    String fetches =
+        "performance.getEntriesByType('resource').filter(entry => entry.initiatorType === 'fetch').length";
+    long before = (Long) value(fetches);
+    until(() -> assertThat((Long) value(fetches)).isGreaterThan(before + 1));
+  }
+
+  void pointAt(String selector) {
+    new org.openqa.selenium.interactions.Actions(driver)
+        .moveToElement(driver.findElement(By.cssSelector(selector)))
+        .perform();
   }
 
   List<String> attributes(String selector, String name) {

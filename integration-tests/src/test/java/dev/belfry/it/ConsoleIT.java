@@ -112,7 +112,7 @@ class ConsoleIT {
       browser.click("Trigger…");
       browser.type("param.word", MARKUP);
       browser.click("Preview");
-      browser.shows(".note", "Nothing has changed yet");
+      browser.shows("#preview", "Nothing has changed yet");
       assertThat(belfry.events("etl", DagRunStateChanged.class)).isEmpty();
       browser.click("Confirm");
 
@@ -126,7 +126,7 @@ class ConsoleIT {
 
       belfry.write("mended", "");
       browser.click("Clear…");
-      browser.shows(".note", "1 task", "second");
+      browser.shows("#preview", "1 task", "second");
       browser.click("Confirm");
       browser.shows("#run", "success");
       assertThat(browser.attributes("img", "src")).isEmpty();
@@ -164,7 +164,7 @@ class ConsoleIT {
 
       browser.driver.manage().window().setSize(new Dimension(500, 900));
       for (String page :
-          "/ /dags /runs /events /workers /dead-letters /dags/sample /dags/sample/graph /dags/sample/calendar /dags/sample/durations /dags/sample/versions /dags/sample/runs/r /dags/sample/runs/r/tasks/a /do/backfill?dag=sample"
+          "/ /attention/failed /dags /runs /events /workers /dead-letters /dags/sample /dags/sample/graph /dags/sample/calendar /dags/sample/durations /dags/sample/versions /dags/sample/runs/r /dags/sample/runs/r/tasks/a /do/backfill?dag=sample"
               .split(" ", -1)) {
         browser.driver.get(api.root() + page);
         assertThat(browser.driver.getTitle()).as(page).doesNotContain("Cannot");
@@ -200,7 +200,8 @@ class ConsoleIT {
                                       .replace("{dag_id}", "sample")
                                       .replace("{run_id}", "r")
                                       .replace("{task_id}", "a")
-                                      .replace("{pool}", "p");
+                                      .replace("{pool}", "p")
+                                      .replace("{kind}", "failed");
                           String body = method.equals("GET") ? "" : "{\"dry_run\": true}";
                           HttpResponse<String> answer = api.send(method, address, body);
                           JsonNode schema =
@@ -281,7 +282,7 @@ class ConsoleIT {
             .orElseThrow();
     assertThat(cookie).contains("HttpOnly", "SameSite").doesNotContain(setting("console.token"));
     Http session = stranger.with("Cookie", cookie.substring(0, cookie.indexOf(';')));
-    HttpResponse<String> page = session.get("/");
+    HttpResponse<String> page = session.get("/dags");
     assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
         .contains("default-src 'none'")
         .doesNotContain("unsafe");

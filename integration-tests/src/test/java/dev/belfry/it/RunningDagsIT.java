@@ -287,7 +287,7 @@ class RunningDagsIT {
     belfry.trigger("tree", "r");
     belfry.awaitLines("dags/pids", 3);
     assertThat(belfry.run("cancel", "tree", "r", "--dry-run"))
-        .isEqualTo("dry run: cancelled r with 1 unfinished task\n  job\n");
+        .isEqualTo("dry run: would cancel r with 1 unfinished task\n  job\n");
     belfry.run("cancel", "tree", "r");
     belfry.awaitRun("tree", "r", RunState.CANCELLED);
     belfry.awaitProcessesGone("dags/pids");

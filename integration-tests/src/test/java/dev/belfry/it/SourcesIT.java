@@ -65,7 +65,7 @@ class SourcesIT {
 
     assertThat(belfry.start("publish", "shop", "--prune").status()).isEqualTo(2);
     assertThat(belfry.run("publish", "shop", "--source", "shop", "--prune", "--dry-run"))
-        .contains("-owner: sam\n  +owner: sue", "dry run: deleted stock")
+        .contains("-owner: sam\n  +owner: sue", "dry run: would delete stock")
         .doesNotContain("clicks");
     belfry.run("publish", "shop", "--source", "shop", "--prune");
     assertThat(PublishedDag.read(belfry.cluster(), null))

@@ -26,11 +26,6 @@ import org.slf4j.LoggerFactory;
  */
 final class LogShipper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LogShipper.class);
-  private static final int CHUNK_CHARS = 64 * 1024;
-
-  /** Beyond this, only an attempt's last chunk is kept, since that is where its error will be. */
-  private static final int MOST_CHARS = 10 * 1024 * 1024;
-
   private static final int MOST_ACTION_CHARS = 1_000_000;
   private static final long FLUSH_MILLIS = 500;
 
@@ -66,11 +61,10 @@ final class LogShipper implements AutoCloseable {
 
   final class AttemptLog implements Execution.Log {
     private final AttemptId attempt;
-    private final StringBuilder unsent = new StringBuilder();
+    private final LogChunks text = new LogChunks(this::send);
     private @Nullable String unsentAction;
     private int chunks;
-    private long sent;
-    private long dropped;
+
     private boolean atLineStart = true;
 
     private AttemptLog(AttemptId attempt) {
@@ -91,16 +85,9 @@ final class LogShipper implements AutoCloseable {
     }
 
     @Override
-    public synchronized void append(String text) {
-      unsent.append(text);
-      atLineStart = text.isEmpty() ? atLineStart : text.endsWith("\n");
-      while (sent < MOST_CHARS && unsent.length() >= CHUNK_CHARS) {
-        flush();
-      }
-      if (unsent.length() > 2 * CHUNK_CHARS) {
-        dropped += unsent.length() - CHUNK_CHARS;
-        unsent.delete(0, unsent.length() - CHUNK_CHARS);
-      }
+    public synchronized void append(String printed) {
+      atLineStart = printed.isEmpty() ? atLineStart : printed.endsWith("\n");
+      text.append(printed);
     }
 
     synchronized void close(@Nullable String error) {
@@ -108,33 +95,25 @@ final class LogShipper implements AutoCloseable {
       if (error != null) {
         append((atLineStart ? "" : "\n") + "[belfry] " + error + "\n");
       }
-      if (dropped > 0) {
-        unsent.insert(
-            0,
-            "\n[belfry] "
-                + dropped
-                + " characters are left out here, because the log is over the limit of "
-                + (MOST_CHARS >> 20)
-                + " MB\n");
-      }
-      send(unsent.length());
+      text.finish();
+      sendAction();
     }
 
     private synchronized void flush() {
-      int count = Math.min(unsent.length(), CHUNK_CHARS);
-      if (sent < MOST_CHARS) {
-        send(count > 0 && Character.isHighSurrogate(unsent.charAt(count - 1)) ? count - 1 : count);
+      text.tick();
+      sendAction();
+    }
+
+    /** An attempt may print nothing that it could travel with. */
+    private void sendAction() {
+      if (unsentAction != null) {
+        send("");
       }
     }
 
-    private void send(int count) {
-      if (count == 0 && unsentAction == null) {
-        return;
-      }
-      var chunk = new LogChunk(attempt, chunks++, unsent.substring(0, count), unsentAction);
+    private void send(String part) {
+      var chunk = new LogChunk(attempt, chunks++, part, unsentAction);
       unsentAction = null;
-      unsent.delete(0, count);
-      sent += count;
       var unused =
           producer.send(
               cluster.record(attempt.getDagId(), chunk),

@@ -121,7 +121,7 @@ public final class ActionRunner implements AutoCloseable {
   private static ActionResult masked(ActionResult result, Attempt attempt) {
     String error = result.error();
     if (error != null) {
-      error = attempt.masker.mask(LogTail.withoutEscapeCodes(attempt.masker.mask(error)));
+      error = attempt.masker.mask(Escapes.withoutTerminalCodes(attempt.masker.mask(error)));
       error = StringUtils.abbreviate(Escapes.oneLine(error).strip(), LONGEST_ERROR);
     }
     ActionResult.Retry retry = result.retry();

@@ -3,6 +3,7 @@ package dev.belfry.worker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.templates.web.Escapes;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -13,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class LogTail {
   private static final int SHOWN_BYTES = 2048;
   private static final int KEPT_CHARS = 20_000;
-  private static final Pattern ESCAPE_CODE =
-      Pattern.compile("\\e(\\[[0-?]*+[ -/]*+[@-~]|][^\\a\\e\\n]*+(\\a|\\e\\\\)?|[ -/]*+[0-~])");
+
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
   private static final Pattern WORD = Pattern.compile("\\p{L}{2}");
 
@@ -24,10 +24,6 @@ final class LogTail {
 
   LogTail(Masker masker) {
     this.masker = masker;
-  }
-
-  static String withoutEscapeCodes(String text) {
-    return ESCAPE_CODE.matcher(text).replaceAll("");
   }
 
   synchronized void append(String masked) {
@@ -62,7 +58,7 @@ final class LogTail {
 
   /** It is masked again, since a colour code in the middle of a secret would have hidden it. */
   private synchronized String plain() {
-    String text = withoutEscapeCodes(kept.toString().replace(noise, ""));
+    String text = Escapes.withoutTerminalCodes(kept.toString().replace(noise, ""));
     // A progress bar draws over its own line.
     String drawn =
         Arrays.stream(text.split("\n", -1))

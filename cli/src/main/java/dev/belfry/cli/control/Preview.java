@@ -52,6 +52,7 @@ record Preview(Cluster cluster, @Nullable String source, boolean takeOver) {
 
   private static CommandResult result(
       Dag dag, Verdict verdict, String message, List<String> details) {
-    return new CommandResult("", dag.id(), Instant.now(), verdict, message, details, null);
+    return new CommandResult(
+        "", dag.id(), Instant.now(), verdict, message, details, null, true, null);
   }
 }

@@ -34,7 +34,7 @@ import picocli.CommandLine.ParentCommand;
 @CommandLine.Command(
     name = "dead-letters",
     description = "List the callbacks that have used up their retries.",
-    subcommands = DeadLettersCommand.Retry.class)
+    subcommands = {DeadLettersCommand.Retry.class, DeadLettersCommand.Discard.class})
 public final class DeadLettersCommand implements Subcommand {
   @Option(names = "--dag", paramLabel = "DAG")
   @Nullable String dag;
@@ -100,7 +100,22 @@ public final class DeadLettersCommand implements Subcommand {
   @CommandLine.Command(
       name = "retry",
       description = "Send dead letters again, each with all its retries.")
-  static final class Retry implements Subcommand {
+  static final class Retry extends Handling {
+    Retry() {
+      super(CommandKind.RETRY_DEAD_LETTERS);
+    }
+  }
+
+  @CommandLine.Command(name = "discard", description = "Drop dead letters for good.")
+  static final class Discard extends Handling {
+    Discard() {
+      super(CommandKind.DISCARD_DEAD_LETTERS);
+    }
+  }
+
+  abstract static class Handling implements Subcommand {
+    private final CommandKind kind;
+
     @Parameters(paramLabel = "ID", description = "Default: all.")
     List<String> ids = new ArrayList<>();
 
@@ -110,6 +125,10 @@ public final class DeadLettersCommand implements Subcommand {
     @Mixin Sending sending = new Sending();
 
     @ParentCommand @Nullable DeadLettersCommand listing;
+
+    Handling(CommandKind kind) {
+      this.kind = kind;
+    }
 
     @Override
     public boolean run(Terminal terminal, Settings settings) {
@@ -127,14 +146,12 @@ public final class DeadLettersCommand implements Subcommand {
       if (rows.isEmpty()) {
         terminal.note("There are no dead letters.");
       }
-      return sending
-          .send(rows.stream().map(Retry::commandFor).toList(), terminal, settings)
-          .stream()
+      return sending.send(rows.stream().map(this::commandFor).toList(), terminal, settings).stream()
           .allMatch(Sending::accepted);
     }
 
-    private static Command commandFor(Row row) {
-      Command command = CommandClient.command(CommandKind.RETRY_DEAD_LETTERS, row.dagId());
+    private Command commandFor(Row row) {
+      Command command = CommandClient.command(kind, row.dagId());
       command.setCallbackId(row.id());
       return command;
     }

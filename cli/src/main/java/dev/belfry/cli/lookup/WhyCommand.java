@@ -1,6 +1,7 @@
 package dev.belfry.cli.lookup;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 
 import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
@@ -12,6 +13,7 @@ import dev.belfry.model.text.Problem;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
@@ -22,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -68,6 +72,7 @@ public final class WhyCommand implements Subcommand {
     if (published != null) {
       published.document(cluster).ifPresent(document -> warnIfOutdated(document, terminal));
     }
+    nameHolders(cluster, runs);
     show(null, ofDag, 0, terminal);
     runs.forEach(
         status -> show(status.getRunId(), status.getWaits(), status.getUnlisted(), terminal));
@@ -75,6 +80,34 @@ public final class WhyCommand implements Subcommand {
       terminal.note(run == null ? dag + " has no run that is waiting." : describeUnlisted(cluster));
     }
     return true;
+  }
+
+  /** A pool's status, and not a run's, says who holds its slots. */
+  private static void nameHolders(Cluster cluster, List<RunStatus> runs) {
+    runs.stream()
+        .flatMap(status -> status.getWaits().stream())
+        .filter(wait -> wait.getAwaited() != null && wait.getAwaited().getPool() != null)
+        .collect(Collectors.groupingBy(wait -> wait.getAwaited().getPool()))
+        .forEach(
+            (pool, waits) -> {
+              String holders =
+                  TopicReader.statuses(cluster, Engine.POOL_PREFIX + pool).stream()
+                      .flatMap(status -> Stream.ofNullable(status.getPool()))
+                      .flatMap(status -> status.getHolders().stream())
+                      .map(
+                          holder ->
+                              holder.getDagId()
+                                  + " "
+                                  + holder.getRunId()
+                                  + " "
+                                  + holder.getTaskId())
+                      .collect(joining(", "));
+              waits.forEach(
+                  wait ->
+                      wait.setReason(
+                          wait.getReason()
+                              + (holders.isEmpty() ? "" : "; it is held by " + holders)));
+            });
   }
 
   private void warnIfOutdated(String document, Terminal terminal) {

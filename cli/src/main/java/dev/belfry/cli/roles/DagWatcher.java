@@ -1,13 +1,10 @@
 package dev.belfry.cli.roles;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.belfry.cli.Documents;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Terminal;
 import dev.belfry.commands.Verdict;
-import dev.belfry.model.Limits;
-import dev.belfry.model.document.DagDocument;
+import dev.belfry.console.query.FolderReport;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.schemas.BelfryException;
@@ -21,13 +18,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -38,16 +36,22 @@ final class DagWatcher implements Role {
   private final Path folder;
   private final Terminal terminal;
   private final Settings settings;
-  private final Map<String, String> published = new LinkedHashMap<>();
+  private final Consumer<FolderReport> reports;
+
+  /** By DAG, the text or the rejection that was last sent. */
+  private final Map<String, Object> published = new LinkedHashMap<>();
+
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
-  private final Map<Path, String> onlyDagOf = new HashMap<>();
+  private final BrokenFiles brokenFiles = new BrokenFiles();
+  private final Set<String> everRejected = new HashSet<>();
   private Set<String> reported = Set.of();
   private Set<String> broken = Set.of();
   private volatile @Nullable String firstDag;
 
-  DagWatcher(Path folder, Terminal terminal, Settings settings) {
+  DagWatcher(Path folder, Terminal terminal, Settings settings, Consumer<FolderReport> reports) {
+    this.reports = reports;
     this.folder = folder;
     this.terminal = terminal;
     this.settings = settings;
@@ -88,13 +92,20 @@ final class DagWatcher implements Role {
                 .problems()
                 .forEach(problem -> messages.add(problem.describe(entry.file().toString()))));
     Map<String, String> texts = Documents.textsOf(entries);
+    BrokenFiles.Findings findings = brokenFiles.in(scan);
+    everRejected.addAll(findings.rejections().keySet());
+    reports.accept(new FolderReport(findings.files(), Set.copyOf(everRejected)));
+    findings.files().stream()
+        .map(FolderReport.BrokenFile::error)
+        .filter(error -> !messages.contains(error))
+        .forEach(messages::add);
     if (entries.isEmpty()) {
       messages.add("There is no DAG in " + folder + " yet.");
     }
     if (texts.size() == entries.size()) {
       // Deleting would cancel runs, which is too much to read into a file that was moved.
       published.keySet().stream()
-          .filter(dag -> !texts.containsKey(dag))
+          .filter(dag -> !texts.containsKey(dag) && !findings.rejections().containsKey(dag))
           .forEach(
               dag ->
                   messages.add(
@@ -107,57 +118,35 @@ final class DagWatcher implements Role {
         Documents.missingDags(entries, () -> PublishedDag.read(settings.cluster(), null).keySet()));
     tellOnce(messages);
     firstDag = texts.keySet().stream().findFirst().orElse(null);
-    Map<String, String> rejected = brokenTexts(entries);
-    Map<String, String> changed = new LinkedHashMap<>(rejected);
+    send(texts, findings.rejections());
+  }
+
+  private void send(Map<String, String> texts, Map<String, BrokenFiles.Rejection> rejected) {
+    Map<String, Object> changed = new LinkedHashMap<>(rejected);
     changed.putAll(texts);
     changed.entrySet().removeAll(published.entrySet());
+    Map<String, String> documents = new LinkedHashMap<>();
+    Map<String, String> faults = new HashMap<>();
+    changed.forEach(
+        (id, sent) -> {
+          documents.put(
+              id,
+              sent instanceof BrokenFiles.Rejection rejection ? rejection.text() : (String) sent);
+          if (sent instanceof BrokenFiles.Rejection rejection && rejection.fault() != null) {
+            faults.put(id, rejection.fault());
+          }
+        });
     if (!changed.isEmpty()) {
       try (CommandClient client = settings.commandClient()) {
-        client.publish(changed, Ownership.FOLDER, false).stream()
+        client.publish(documents, faults, Ownership.FOLDER, false).stream()
             .filter(
                 result ->
-                    result.getVerdict() == Verdict.REFUSED
-                        || rejected.containsKey(result.getDagId())
-                        || broken.contains(result.getDagId()))
+                    result.getVerdict() == Verdict.REFUSED || broken.contains(result.getDagId()))
             .forEach(result -> terminal.note(result.getMessage()));
       }
       published.putAll(changed);
     }
     broken = rejected.keySet();
-  }
-
-  /**
-   * They are published too, so that the console and listeners learn of a rejection. One whose fault
-   * the scheduler could not see, such as being defined twice, is not.
-   */
-  private Map<String, String> brokenTexts(List<DagFiles.Entry> entries) {
-    Map<String, String> texts = new LinkedHashMap<>();
-    Map<Path, Long> perFile =
-        entries.stream()
-            .collect(Collectors.groupingBy(DagFiles.Entry::file, Collectors.counting()));
-    for (DagFiles.Entry entry : entries) {
-      String id =
-          perFile.getOrDefault(entry.file(), 0L) > 1 ? entry.document().dagId() : onlyDagOf(entry);
-      if (id != null && schedulerWouldReject(entry.document())) {
-        texts.put(id, entry.document().text());
-      }
-    }
-    return texts;
-  }
-
-  /** A file that is no longer YAML states no id, and keeps its last. */
-  private @Nullable String onlyDagOf(DagFiles.Entry entry) {
-    String stated = entry.document().dagId();
-    return onlyDagOf.compute(entry.file(), (same, last) -> stated == null ? last : stated);
-  }
-
-  private static boolean schedulerWouldReject(DagDocument document) {
-    String text = document.text();
-    return document.dag() == null
-        && !text.isEmpty()
-        && text.getBytes(UTF_8).length <= Limits.DOCUMENT_BYTES
-        && DagReader.readOne(text, new DagReader.Surroundings(null, null, Instant.now())).dag()
-            == null;
   }
 
   private void tellOnce(List<String> messages) {

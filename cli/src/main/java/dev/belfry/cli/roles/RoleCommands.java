@@ -9,6 +9,7 @@ import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
 import dev.belfry.console.Console;
+import dev.belfry.console.query.FolderReport;
 import dev.belfry.model.Job;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.scheduler.streams.Scheduler;
@@ -145,7 +146,8 @@ public abstract class RoleCommands implements Subcommand {
       return new Console(
           settings.cluster(),
           settings.console(host, checkedPort(requireNonNullElse(port, usual)), home.folder()),
-          () -> false);
+          () -> false,
+          () -> FolderReport.NONE);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.belfry.cli.Terminal;
 import dev.belfry.cli.embedded.EmbeddedKafka;
 import dev.belfry.cli.embedded.EmbeddedRegistry;
 import dev.belfry.console.Console;
+import dev.belfry.console.query.FolderReport;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.BelfryException;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -132,13 +134,17 @@ public final class UpCommand implements Subcommand {
           List<Role> roles = startRoles(parts, folder, actions, lifetime, terminal, settings);
           Console.Options console =
               parts.contains(Part.CONSOLE) ? settings.console("127.0.0.1", httpPort, data) : null;
+          var report = new AtomicReference<>(FolderReport.NONE);
           if (console != null) {
             roles.add(
-                lifetime.add(new Console(settings.cluster(), console, isMachineNeeded(parts))));
+                lifetime.add(
+                    new Console(settings.cluster(), console, isMachineNeeded(parts), report::get)));
           }
           roles.forEach(lifetime::awaitReady);
           DagWatcher watcher =
-              dags == null ? null : lifetime.add(new DagWatcher(dags, terminal, settings));
+              dags == null
+                  ? null
+                  : lifetime.add(new DagWatcher(dags, terminal, settings, report::set));
           if (watcher != null && parts.contains(Part.SCHEDULER)) {
             lifetime.awaitReady(watcher);
           }

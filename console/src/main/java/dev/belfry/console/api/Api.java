@@ -1,5 +1,7 @@
 package dev.belfry.console.api;
 
+import static java.time.ZoneOffset.UTC;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,15 +10,18 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.belfry.console.query.Attention;
+import dev.belfry.console.query.DagChoice;
 import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.DagQueries.DagInfo;
+import dev.belfry.console.query.LogQueries;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.Queries;
+import dev.belfry.console.query.RunInfo;
 import dev.belfry.console.query.RunQueries;
-import dev.belfry.console.query.RunQueries.RunInfo;
 import dev.belfry.console.query.StatusQueries;
+import dev.belfry.console.query.TaskQueries;
 import dev.belfry.console.query.Vitals;
-import dev.belfry.events.RunState;
+import dev.belfry.console.query.WaitQueries;
 import dev.belfry.events.TaskState;
 import dev.belfry.schemas.Event;
 import dev.belfry.text.InvalidValue;
@@ -28,6 +33,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Everything under {@code /api/v1}. */
@@ -68,7 +74,12 @@ public final class Api {
           ROOT + endpoint.path(),
           context -> {
             requireKnown(context.queryParamMap().keySet(), endpoint.query(), "parameter");
-            respond(context, endpoint.handler().apply(new Parameters(context)));
+            Supplier<Object> answer = () -> endpoint.handler().apply(new Parameters(context));
+            respond(
+                context,
+                endpoint.method().equals("GET")
+                    ? queries.database().atOneMoment(answer)
+                    : answer.get());
           });
     }
   }
@@ -97,12 +108,18 @@ public final class Api {
             Attention.Concern.class,
             (given, page) -> page.from(queries.attention().concerns())),
         Endpoint.paged(
+            "/attention/{kind}",
+            "All that is counted for one kind, newest first",
+            "dag_id",
+            Attention.Item.class,
+            (given, page) -> queries.attention().list(given.trouble(), given.text("dag_id"), page)),
+        Endpoint.paged(
             "/events",
             "Events, newest first",
-            "dag_id type since until",
+            "dag_id type state since until",
             Map.class,
             (given, page) ->
-                queries.events().search(given.events("dag_id"), page).map(Event::toMap)),
+                queries.events().search(given.events(named(given), UTC), page).map(Event::toMap)),
         Endpoint.paged(
             "/workers",
             "The workers heard of in the last day",
@@ -111,7 +128,7 @@ public final class Api {
             (given, page) -> page.from(statuses.workers())),
         Endpoint.paged(
             "/queues",
-            "The queues that they serve",
+            "The queues that they serve, and those in which tasks wait",
             "",
             StatusQueries.QueueInfo.class,
             (given, page) -> page.from(statuses.queues())),
@@ -124,9 +141,9 @@ public final class Api {
         Endpoint.paged(
             "/dead-letters",
             "The callbacks that have used up their retries",
-            "",
+            "dag_id",
             StatusQueries.DeadLetterInfo.class,
-            (given, page) -> statuses.deadLetters(page)));
+            (given, page) -> statuses.deadLetters(named(given), page)));
   }
 
   private List<Endpoint> ofDags() {
@@ -160,13 +177,13 @@ public final class Api {
             "from to",
             DagQueries.SkipInfo.class,
             (given, page) ->
-                dags.skips(given.path("dag_id"), given.from("from"), given.to("to"), page)),
+                dags.skips(dag(given).dagId(), given.from("from", UTC), given.to("to", UTC), page)),
         Endpoint.paged(
             DAG + "/waits",
             "What its schedule is waiting for",
             "",
-            StatusQueries.WaitInfo.class,
-            (given, page) -> page.from(queries.statuses().waits(dag(given).dagId(), null))),
+            WaitQueries.WaitInfo.class,
+            (given, page) -> page.from(queries.waits().of(dag(given).dagId(), null))),
         Endpoint.paged(
             DAG + "/backfills",
             "Its backfills under way",
@@ -177,33 +194,43 @@ public final class Api {
 
   private List<Endpoint> ofRuns() {
     RunQueries runs = queries.runs();
+    TaskQueries tasks = queries.tasks();
+    LogQueries logs = queries.logs();
     return List.of(
         Endpoint.paged(
             "/runs",
             "The runs that changed last",
-            "state",
+            "state from to",
             RunInfo.class,
-            (given, page) -> runs.search(null, given.state(RunState.class), null, null, page)),
+            (given, page) -> runs.search(given.runs(DagChoice.ALL, UTC), page)),
         Endpoint.paged(
             DAG + "/runs",
             "A DAG's runs, by logical date, newest first",
             "state from to",
             RunInfo.class,
             (given, page) ->
-                runs.search(
-                    dag(given).dagId(),
-                    given.state(RunState.class),
-                    given.from("from"),
-                    given.to("to"),
-                    page)),
+                runs.search(given.runs(DagChoice.exactly(dag(given).dagId()), UTC), page)),
         Endpoint.one(RUN, "One run", "", RunInfo.class, this::run),
+        Endpoint.paged(
+            RUN + "/executions",
+            "Each time that it ran, oldest first",
+            "",
+            RunQueries.ExecutionInfo.class,
+            (given, page) ->
+                page.from(runs.executions(run(given).dagId(), List.of(given.path("run_id"))))),
+        Endpoint.paged(
+            RUN + "/repairs",
+            "Its last 100 clears, marks and cancellations",
+            "",
+            RunQueries.RepairInfo.class,
+            (given, page) -> page.from(runs.repairs(run(given)))),
         Endpoint.paged(
             RUN + "/waits",
             "What it is waiting for",
             "",
-            StatusQueries.WaitInfo.class,
+            WaitQueries.WaitInfo.class,
             (given, page) ->
-                page.from(queries.statuses().waits(run(given).dagId(), given.path("run_id")))),
+                page.from(queries.waits().of(run(given).dagId(), given.path("run_id")))),
         Endpoint.paged(
             RUN + "/signals",
             "Its last 200 misses, warnings and attempts at callbacks",
@@ -216,11 +243,11 @@ public final class Api {
             RUN + "/tasks",
             "Its tasks, in the document's order",
             "state q",
-            RunQueries.TaskInfo.class,
+            TaskQueries.TaskInfo.class,
             (given, page) ->
-                runs.tasks(
+                tasks.search(
                     run(given),
-                    runs.states(run(given)),
+                    tasks.states(run(given)),
                     given.state(TaskState.class),
                     given.text("q"),
                     page)),
@@ -228,15 +255,15 @@ public final class Api {
             TASK + "/attempts",
             "A task's attempts",
             "",
-            RunQueries.AttemptInfo.class,
-            (given, page) -> page.from(runs.attempts(run(given), List.of(task(given).taskId())))),
+            TaskQueries.AttemptInfo.class,
+            (given, page) -> page.from(tasks.attempts(run(given), List.of(task(given).taskId())))),
         Endpoint.one(
             TASK + "/action",
             "What an attempt ran, with its templates filled in; by default the latest",
             "attempt",
-            RunQueries.ActionInfo.class,
+            LogQueries.ActionInfo.class,
             given ->
-                runs.action(
+                logs.action(
                     run(given),
                     given.path("task_id"),
                     given.number("attempt", 1, Integer.MAX_VALUE, task(given).attempt()))),
@@ -244,13 +271,13 @@ public final class Api {
             TASK + "/log",
             "A stretch of an attempt's log; by default the start of the latest",
             "attempt after",
-            RunQueries.LogPart.class,
+            LogQueries.LogPart.class,
             given ->
-                runs.log(
+                logs.part(
                     run(given),
                     given.path("task_id"),
                     given.number("attempt", 1, Integer.MAX_VALUE, task(given).attempt()),
-                    (long) given.number("after", 0, Integer.MAX_VALUE, 0))));
+                    given.number("after", 0, Integer.MAX_VALUE, 0))));
   }
 
   static void requireKnown(Collection<String> given, List<String> known, String what) {
@@ -263,18 +290,14 @@ public final class Api {
   }
 
   private Page<SlotInfo> slots(Parameters given, Page.Request page) {
-    if (page.offset() > 10_000) {
-      throw new InvalidValue("offset may be 10000 at most here", "use after");
+    if (page.reach() - page.limit() - 1 > 10_000) {
+      throw new InvalidValue("a page may start 10000 slots ahead at most", "use after");
     }
-    DagInfo dag = dag(given);
     return page.from(
             queries
                 .dags()
-                .slots(
-                    dag.dagId(),
-                    dag.dagVersion(),
-                    given.from("after"),
-                    page.offset() + page.limit() + 1))
+                .slots(dag(given), given.from("after", UTC), (int) Math.max(0, page.reach())))
+        .uncounted()
         .map(
             slot ->
                 new SlotInfo(
@@ -289,7 +312,11 @@ public final class Api {
     return queries.runs().get(given.path("dag_id"), given.path("run_id"));
   }
 
-  private RunQueries.TaskInfo task(Parameters given) {
-    return queries.runs().task(run(given), given.path("task_id"));
+  private TaskQueries.TaskInfo task(Parameters given) {
+    return queries.tasks().get(run(given), given.path("task_id"));
+  }
+
+  private static DagChoice named(Parameters given) {
+    return DagChoice.exactly(given.text("dag_id"));
   }
 }

@@ -27,7 +27,9 @@ record CommandBody(
     @Nullable String reprocess,
     @Nullable Integer maxActiveRuns,
     @Nullable Integer slots,
-    @Nullable String callbackId) {
+    @Nullable String callbackId,
+    @Nullable String backfillId,
+    @Nullable String plan) {
 
   Command toCommand(CommandKind kind, Map<String, String> path) {
     if (tasks != null && tasks.stream().anyMatch(Objects::isNull)) {
@@ -50,6 +52,8 @@ record CommandBody(
     command.setPool(path.get("pool"));
     command.setSlots(slots);
     command.setCallbackId(callbackId);
+    command.setBackfillId(backfillId);
+    command.setPlan(plan);
     return command;
   }
 }

@@ -1,6 +1,7 @@
 package dev.belfry.console.api;
 
 import com.fasterxml.jackson.databind.JsonMappingException;
+import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.commands.Verdict;
@@ -19,7 +20,9 @@ record CommandEndpoints(Sender sender) {
       String verdict,
       String message,
       List<String> details,
-      @Nullable String runId) {}
+      @Nullable String runId,
+      boolean dryRun,
+      @Nullable String plan) {}
 
   List<Endpoint> all() {
     return List.of(
@@ -41,8 +44,8 @@ record CommandEndpoints(Sender sender) {
         command(
             "POST",
             Api.DAG + "/cancel-backfills",
-            "Stop its backfills",
-            "",
+            "Stop one of its backfills, or all",
+            "backfill_id",
             CommandKind.CANCEL_BACKFILL),
         command(
             "POST",
@@ -56,6 +59,12 @@ record CommandEndpoints(Sender sender) {
             "Send one dead letter again, or the DAG's first thousand",
             "callback_id",
             CommandKind.RETRY_DEAD_LETTERS),
+        command(
+            "POST",
+            Api.DAG + "/discard-dead-letters",
+            "Drop one dead letter, or the DAG's first thousand",
+            "callback_id",
+            CommandKind.DISCARD_DEAD_LETTERS),
         command("POST", Api.RUN + "/cancel", "Stop a run", "", CommandKind.CANCEL),
         command("POST", Api.RUN + "/clear", "Run tasks again", "tasks", CommandKind.CLEAR),
         command(
@@ -75,7 +84,7 @@ record CommandEndpoints(Sender sender) {
 
   private Endpoint command(
       String method, String path, String summary, String fields, CommandKind kind) {
-    List<String> allowed = Endpoint.words(fields + " dry_run command_id");
+    List<String> allowed = Endpoint.words(fields + " dry_run plan command_id");
     return new Endpoint(
         method,
         path,
@@ -85,17 +94,19 @@ record CommandEndpoints(Sender sender) {
         Outcome.class,
         false,
         given -> {
-          CommandResult result =
-              sender.send(
-                  bodyOf(given.context().body(), allowed)
-                      .toCommand(kind, given.context().pathParamMap()));
+          Command command =
+              bodyOf(given.context().body(), allowed)
+                  .toCommand(kind, given.context().pathParamMap());
+          CommandResult result = sender.send(List.of(command)).get(0);
           given.context().status(result.getVerdict() == Verdict.REFUSED ? 409 : 200);
           return new Outcome(
               result.getCommandId(),
               AvroJson.word(result.getVerdict()),
               result.getMessage(),
               result.getDetails(),
-              result.getRunId());
+              result.getRunId(),
+              result.getDryRun(),
+              result.getPlan());
         });
   }
 

@@ -37,7 +37,7 @@ record Endpoint(
         "GET",
         path,
         summary,
-        words(query + " offset limit"),
+        words(query + " cursor offset limit"),
         List.of(),
         type,
         true,

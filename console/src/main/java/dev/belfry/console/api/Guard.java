@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +47,17 @@ public final class Guard {
    */
   public record Visitor(boolean mayChange, String csrf) {}
 
+  /** A cookie whose signature holds. */
+  private record Session(String id, String token) {}
+
   private final URI url;
+  private final SignOuts signOuts;
   private final String token;
   private final List<String> tokens;
   private final String cookie;
 
-  public Guard(URI url, String token, @Nullable String viewerToken) {
+  public Guard(URI url, String token, @Nullable String viewerToken, SignOuts signOuts) {
+    this.signOuts = signOuts;
     this.url = url;
     this.token = token;
     this.tokens = Stream.concat(Stream.of(token), Stream.ofNullable(viewerToken)).toList();
@@ -72,16 +78,33 @@ public final class Guard {
       return matching(authorization.replaceFirst("(?i)^Bearer +", ""))
           .map(found -> new Visitor(found.equals(token), ""));
     }
-    String session = requireNonNullElse(context.cookie(cookie), "");
-    String[] parts = session.split("\\.", -1);
-    boolean current =
-        parts.length == 3
-            && parts[0].matches("\\d{1,12}")
-            && Long.parseLong(parts[0]) > Instant.now().getEpochSecond();
+    return session(context)
+        .map(
+            found ->
+                new Visitor(found.token().equals(token), sign(found.token(), "csrf" + found.id())));
+  }
+
+  /**
+   * Empty unless the address is one of this console's, so that no link can lead someone elsewhere
+   * through it.
+   */
+  public static Optional<String> ownAddress(@Nullable String address) {
+    return Optional.ofNullable(address)
+        .filter(text -> text.matches("/(?!/|log(in|out))[!-~&&[^\\\\]]*"));
+  }
+
+  /** A name for one of this console's cookies. */
+  public String cookieName(String purpose) {
+    return cookie + "_" + purpose;
+  }
+
+  private Optional<Session> session(Context context) {
+    String value = requireNonNullElse(context.cookie(cookie), "");
+    String id = StringUtils.substringBeforeLast(value, ".");
     return tokens.stream()
-        .filter(each -> current && same(parts[2], sign(each, parts[0] + "." + parts[1])))
+        .filter(each -> signOuts.allows(id) && same(value, id + "." + sign(each, id)))
         .findFirst()
-        .map(found -> new Visitor(found.equals(token), sign(found, "csrf" + session)));
+        .map(found -> new Session(id, found));
   }
 
   public void protect(RoutesConfig routes) {
@@ -92,6 +115,7 @@ public final class Guard {
         "/logout",
         context -> {
           setCookie(context, "", Duration.ZERO);
+          session(context).map(Session::id).ifPresent(signOuts::add);
           context.redirect("/", HttpStatus.SEE_OTHER);
         });
   }
@@ -125,7 +149,9 @@ public final class Guard {
             .anyMatch(origin::equalsIgnoreCase)) {
       throw new ForbiddenResponse("the request comes from another site");
     }
-    if (context.path().equals("/login")) {
+    // Signing out must work from any tab, however old its page. Another site's form brings no
+    // cookie.
+    if (context.path().equals("/login") || context.path().equals("/logout")) {
       return;
     }
     Visitor visitor =
@@ -135,8 +161,7 @@ public final class Guard {
         && !same(visitor.csrf(), requireNonNullElse(context.formParam("csrf"), ""))) {
       throw new ForbiddenResponse("the form has expired; load its page again");
     }
-    if (!visitor.mayChange()
-        && ((changes && !context.path().equals("/logout")) || context.path().startsWith("/do/"))) {
+    if (!visitor.mayChange() && (changes || context.path().startsWith("/do/"))) {
       throw new ForbiddenResponse("this token may only look");
     }
   }
@@ -152,14 +177,17 @@ public final class Guard {
                 () ->
                     unauthorized(
                         context, given == null ? "this needs a token" : "that is not the token"));
-    String session = Instant.now().plus(SESSION).getEpochSecond() + "." + UUID.randomUUID();
-    setCookie(context, session + "." + sign(found, session), SESSION);
-    String next =
-        context.method().equals(HandlerType.POST)
-            ? requireNonNullElse(context.formParam("next"), "")
-            : "";
+    Optional<Session> present = session(context);
+    // Opening the link again keeps the session, whose CSRF token is in the forms of the other tabs.
+    if (present.filter(session -> session.token().equals(found)).isEmpty()) {
+      present.map(Session::id).ifPresent(signOuts::add);
+      String id = Instant.now().plus(SESSION).getEpochSecond() + "." + UUID.randomUUID();
+      setCookie(context, id + "." + sign(found, id), SESSION);
+    }
     context.redirect(
-        next.matches("/(?!login)\\w[\\w%/:.+=&?-]*") ? next : "/", HttpStatus.SEE_OTHER);
+        ownAddress(context.method().equals(HandlerType.POST) ? context.formParam("next") : null)
+            .orElse("/"),
+        HttpStatus.SEE_OTHER);
   }
 
   private void setCookie(Context context, String value, Duration life) {

@@ -61,6 +61,12 @@ final class OpenApi {
                     "items",
                     Map.of("type", "array", "items", item),
                     "next_offset",
+                    Map.of("type", List.of("integer", "null")),
+                    "next_cursor",
+                    Map.of("type", List.of("string", "null")),
+                    "previous_cursor",
+                    Map.of("type", List.of("string", "null")),
+                    "total",
                     Map.of("type", List.of("integer", "null"))))
             : item;
     Map<String, Object> responses =

@@ -1,7 +1,13 @@
 package dev.belfry.console.api;
 
+import dev.belfry.console.query.Cursor;
+import dev.belfry.console.query.DagChoice;
 import dev.belfry.console.query.EventQueries;
 import dev.belfry.console.query.Page;
+import dev.belfry.console.query.RunQueries;
+import dev.belfry.console.query.Trouble;
+import dev.belfry.events.RunState;
+import dev.belfry.events.TaskState;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroJson;
@@ -11,8 +17,9 @@ import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import io.javalin.http.Context;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +38,12 @@ public record Parameters(Context context) {
     return optional(name).orElse(null);
   }
 
-  public @Nullable Instant from(String name) {
-    return optional(name).map(text -> Times.parse(text, ZoneOffset.UTC)).orElse(null);
+  public @Nullable Instant from(String name, ZoneId zone) {
+    return optional(name).map(text -> Times.parse(text, zone)).orElse(null);
   }
 
-  public @Nullable Instant to(String name) {
-    return optional(name).map(text -> Times.parseEnd(text, ZoneOffset.UTC)).orElse(null);
+  public @Nullable Instant to(String name, ZoneId zone) {
+    return optional(name).map(text -> Times.parseEnd(text, zone)).orElse(null);
   }
 
   public int number(String name, int least, int most, int otherwise) {
@@ -53,21 +60,39 @@ public record Parameters(Context context) {
         .orElse(null);
   }
 
-  public EventQueries.Filter events(String dagParameter) {
+  public RunQueries.Filter runs(DagChoice dags, ZoneId zone) {
+    return new RunQueries.Filter(dags, state(RunState.class), from("from", zone), to("to", zone));
+  }
+
+  /** A run's states are among a task's. */
+  public EventQueries.Filter events(DagChoice dags, ZoneId zone) {
     try {
       return new EventQueries.Filter(
-          text(dagParameter),
+          dags,
           optional("type").map(Topic::ofEventType).orElse(null),
-          from("since"),
-          to("until"));
+          state(TaskState.class),
+          from("since", zone),
+          to("until", zone));
     } catch (BelfryException e) {
       throw new InvalidValue(BelfryException.describe(e));
     }
   }
 
+  public Trouble trouble() {
+    return Spelling.choice(path("kind"), List.of(Trouble.values()));
+  }
+
   public Page.Request page(int usualLimit) {
+    Cursor cursor = cursor("cursor");
+    if (cursor != null && text("offset") != null) {
+      throw new InvalidValue("expected cursor or offset, but found both");
+    }
     return new Page.Request(
-        number("offset", 0, 100_000_000, 0), number("limit", 1, MOST_ROWS, usualLimit));
+        number("offset", 0, 100_000_000, 0), number("limit", 1, MOST_ROWS, usualLimit), cursor);
+  }
+
+  public @Nullable Cursor cursor(String name) {
+    return optional(name).map(Cursor::parse).orElse(null);
   }
 
   private Optional<String> optional(String name) {

@@ -1,243 +1,204 @@
 package dev.belfry.console.pages;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.belfry.commands.Command;
-import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
-import dev.belfry.commands.Reprocess;
 import dev.belfry.commands.Verdict;
 import dev.belfry.console.api.Sender;
-import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.Queries;
-import dev.belfry.model.text.Scalars;
-import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.Json;
-import dev.belfry.text.Spelling;
+import dev.belfry.model.text.LocalTimes;
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.text.InvalidValue;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The forms that change things. Each shows the scheduler's answer to a dry run before it can be
- * confirmed.
+ * The pages that change things. A preview is the scheduler's answer to a dry run, and confirming
+ * sends its plan back, so that the scheduler does that or nothing.
  */
-public final class ActionPages {
-  /** Its name in lower case, with dashes, is its address. */
-  public enum Deed {
-    TRIGGER("Trigger", CommandKind.TRIGGER),
-    BACKFILL("Backfill", CommandKind.BACKFILL),
-    CANCEL_BACKFILL("Cancel backfills", CommandKind.CANCEL_BACKFILL),
-    CLEAR("Clear", CommandKind.CLEAR),
-    CANCEL("Cancel", CommandKind.CANCEL),
-    MARK_SUCCESS("Mark success", CommandKind.MARK_SUCCESS),
-    MARK_FAILED("Mark failed", CommandKind.MARK_FAILED),
-    PAUSE("Pause", CommandKind.PAUSE),
-    RESUME("Resume", CommandKind.RESUME),
-    RETRY("Retry", CommandKind.RETRY_DEAD_LETTERS),
-    POOL("Resize", CommandKind.SET_POOL);
+public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
+  public static final int MOST_DAGS = 200;
 
-    public final String label;
-    final CommandKind kind;
-
-    Deed(String label, CommandKind kind) {
-      this.label = label;
-      this.kind = kind;
-    }
-
-    public String path() {
-      return "/do/" + AvroJson.word(this).replace('_', '-');
-    }
-  }
-
-  /** A field of a form. It is a list to choose from if it has choices. */
-  public record Input(String name, String label, String value, List<String> choices, String hint) {}
-
-  private static final String PARAM = "param.";
-
-  private final Queries queries;
-  private final Sender sender;
-  private final Renderer renderer;
-
-  public ActionPages(Queries queries, Sender sender, Renderer renderer) {
-    this.queries = queries;
-    this.sender = sender;
-    this.renderer = renderer;
-  }
+  /** Servers and proxies refuse addresses that are much longer. */
+  private static final int LONGEST_ADDRESS = 3000;
 
   public void addTo(RoutesConfig routes) {
     for (Deed deed : Deed.values()) {
-      routes.get(
-          deed.path(), context -> show(context, deed, valuesOf(context.queryParamMap()), false));
-      routes.post(deed.path(), context -> submit(context, deed, valuesOf(context.formParamMap())));
+      routes.get(deed.path(), context -> open(context, formOf(deed, context.queryParamMap())));
+      routes.post(deed.path(), context -> submit(context, formOf(deed, context.formParamMap())));
     }
   }
 
-  private void submit(Context context, Deed deed, Map<String, String> values) {
-    CommandResult result =
-        values.containsKey("confirm") ? sender.send(commandOf(deed, values)) : null;
-    if (result == null || result.getVerdict() == Verdict.REFUSED) {
-      show(context, deed, values, true);
-    } else {
-      String back = values.getOrDefault("back", "");
+  private void open(Context context, Form form) {
+    boolean wantsPreview = form.values().containsKey("preview");
+    if (!form.values().containsKey(Form.ID)) {
       context.redirect(
-          back.matches("/(\\w[\\w%/:.+=&?*-]*)?")
-              ? back
-              : Links.run(result.getDagId(), result.getRunId()),
-          HttpStatus.SEE_OTHER);
+          form.address(UUID.randomUUID().toString(), wantsPreview), HttpStatus.SEE_OTHER);
+    } else if (wantsPreview || form.inputs().isEmpty()) {
+      keepingTheForm(context, form, () -> preview(context, form, ""));
+    } else {
+      show(context, form, List.of(), "");
     }
   }
 
-  private void show(Context context, Deed deed, Map<String, String> values, boolean submitted) {
-    List<Input> inputs = inputsOf(deed, values);
-    Map<String, String> fixed = new TreeMap<>(values);
-    fixed.keySet().retainAll(List.of("dag", "run", "task", "callback", "pool", "back"));
-    Command dryRun = commandOf(deed, values);
-    dryRun.setDryRun(true);
-    dryRun.setCommandId(UUID.randomUUID().toString());
-    Optional<CommandResult> preview =
-        submitted || inputs.isEmpty() ? Optional.of(sender.send(dryRun)) : Optional.empty();
+  private void submit(Context context, Form form) {
+    boolean confirms =
+        form.values().containsKey("confirm") && (form.deed().isPlain() || !form.plans().isEmpty());
+    keepingTheForm(
+        context,
+        form,
+        () -> {
+          if (confirms) {
+            confirm(context, form);
+          } else {
+            goToPreview(context, form, null);
+          }
+        });
+  }
+
+  private void confirm(Context context, Form form) {
+    Map<String, String> plans = form.plans();
+    List<Command> commands =
+        (plans.isEmpty() ? List.of(form.dagId()) : plans.keySet())
+            .stream().map(form::commandFor).toList();
+    commands.forEach(command -> command.setPlan(plans.get(command.getDagId())));
+    List<CommandResult> results = sender.send(commands);
+    List<CommandResult> refused =
+        results.stream().filter(result -> result.getVerdict() == Verdict.REFUSED).toList();
+    if (!refused.isEmpty()) {
+      String what =
+          refused.size() < results.size()
+              ? "this was not done for " + refused.size() + " of the " + results.size() + " DAGs"
+              : "nothing was done";
+      goToPreview(
+          context,
+          form,
+          new Notice(
+              Verdict.REFUSED,
+              what
+                  + (plans.isEmpty()
+                      ? ""
+                      : ", because the form or the facts have changed since the preview. Here is a new one")));
+      return;
+    }
+    CommandResult first = results.get(0);
+    renderer.leaveNotice(
+        context,
+        new Notice(
+            first.getVerdict(),
+            results.stream().map(CommandResult::getMessage).collect(joining("; "))));
+    context.redirect(
+        form.deed() == Deed.TRIGGER ? Links.run(first.getDagId(), first.getRunId()) : form.back(),
+        HttpStatus.SEE_OTHER);
+  }
+
+  /** A preview that has an address of its own can be gone back to without sending a form again. */
+  private void goToPreview(Context context, Form form, @Nullable Notice notice) {
+    String address = form.address(form.values().get(Form.ID), true);
+    if (address.length() > LONGEST_ADDRESS) {
+      preview(context, form, notice == null ? "" : notice.text());
+      return;
+    }
+    if (notice != null) {
+      renderer.leaveNotice(context, notice);
+    }
+    context.redirect(address, HttpStatus.SEE_OTHER);
+  }
+
+  private void preview(Context context, Form form, String problem) {
+    List<String> dagIds =
+        !form.deed().isBulk()
+            ? List.of(form.dagId())
+            : queries
+                .statuses()
+                .dagsWithDeadLetters(
+                    queries.dags().choose(form.dagId().isEmpty() ? null : form.dagId()));
+    List<Command> commands = dagIds.stream().limit(MOST_DAGS).map(form::commandFor).toList();
+    commands.forEach(command -> command.setDryRun(true));
+    if (commands.isEmpty()) {
+      throw new InvalidValue("there are no dead letters");
+    }
+    show(
+        context,
+        form,
+        sender.send(commands),
+        dagIds.size() > MOST_DAGS
+            ? "this takes the first "
+                + MOST_DAGS
+                + " of "
+                + dagIds.size()
+                + " DAGs; do it again for the rest"
+            : problem);
+  }
+
+  private void keepingTheForm(Context context, Form form, Runnable work) {
+    try {
+      work.run();
+    } catch (BelfryException | KafkaException e) {
+      context.status(e instanceof InvalidValue ? 400 : 503);
+      show(context, form, List.of(), BelfryException.describe(e));
+    }
+  }
+
+  private void show(Context context, Form form, List<CommandResult> preview, String problem) {
     renderer.page(
         context,
         "action",
         Map.of(
-            "deed",
-            deed,
-            "fixed",
-            fixed,
-            "inputs",
-            inputs,
+            "form",
+            form,
             "preview",
             preview,
-            "commandId",
-            UUID.randomUUID().toString()));
+            "problem",
+            problem,
+            "zone",
+            queries.dags().zoneOf(form.dagId()).getId(),
+            "subject",
+            subjectOf(form)));
   }
 
-  private List<Input> inputsOf(Deed deed, Map<String, String> values) {
-    if (deed != Deed.TRIGGER && deed != Deed.BACKFILL) {
-      return List.of();
-    }
-    DagQueries.DagInfo dag = queries.dags().get(values.getOrDefault("dag", ""));
-    List<Input> inputs = new ArrayList<>();
-    if (deed == Deed.TRIGGER) {
-      dag.params()
-          .forEach(
-              (name, usual) ->
-                  inputs.add(
-                      new Input(
-                          PARAM + name,
-                          name,
-                          Json.plainText(usual),
-                          usual instanceof Boolean ? List.of("true", "false") : List.of(),
-                          usual == null
-                              ? "Required"
-                              : usual instanceof Number
-                                  ? "A number"
-                                  : usual instanceof String || usual instanceof Boolean
-                                      ? ""
-                                      : "As JSON")));
-      inputs.add(
-          new Input(
-              "logical_date",
-              "Logical date",
-              "",
-              List.of(),
-              "Now, if empty. In " + dag.timezone()));
-      inputs.add(
-          new Input("run_id", "Run id", "", List.of(), "Made from the logical date, if empty"));
-    } else {
-      inputs.add(
-          new Input(
-              "from",
-              "From",
-              "",
-              List.of(),
-              "A date such as 2026-03-01, or a time, in " + dag.timezone()));
-      inputs.add(new Input("to", "To", "", List.of(), "Included"));
-      inputs.add(
-          new Input(
-              "reprocess", "Rerun existing runs", "none", List.of("none", "failed", "all"), ""));
-      inputs.add(
-          new Input(
-              "max_active_runs",
-              "Runs at once",
-              "",
-              List.of(),
-              "Half of the DAG's max_active_runs, if empty"));
-    }
-    return inputs.stream()
-        .map(
-            input ->
-                new Input(
-                    input.name(),
-                    input.label(),
-                    values.getOrDefault(input.name(), input.value()),
-                    input.choices(),
-                    input.hint()))
-        .toList();
+  /** The scheduler's answer names a backfill or a dead letter only by its id. */
+  private String subjectOf(Form form) {
+    ZoneId zone = queries.dags().zoneOf(form.dagId());
+    Stream<String> backfill =
+        queries.statuses().backfills(form.dagId()).stream()
+            .filter(found -> found.backfillId().equals(form.values().get("backfill")))
+            .map(
+                found ->
+                    "from "
+                        + LocalTimes.of(found.from(), zone)
+                        + " to "
+                        + LocalTimes.of(found.to(), zone));
+    Stream<String> letter =
+        queries
+            .statuses()
+            .deadLetter(form.dagId(), form.values().getOrDefault("callback", ""))
+            .stream()
+            .map(
+                found ->
+                    found.callback()
+                        + (found.runId() == null ? "" : " of " + found.runId())
+                        + (found.taskId() == null ? "" : " / " + found.taskId()));
+    return Stream.concat(backfill, letter)
+        .findFirst()
+        .orElse(form.values().getOrDefault("task", form.values().getOrDefault("pool", "")));
   }
 
-  private Command commandOf(Deed deed, Map<String, String> values) {
-    Function<String, Optional<String>> given =
-        name ->
-            Optional.ofNullable(values.get(name))
-                .map(String::strip)
-                .filter(text -> !text.isEmpty());
-    Command command = CommandClient.command(deed.kind, values.getOrDefault("dag", ""));
-    // A second click sends the same id, and so changes nothing.
-    given.apply("command_id").ifPresent(command::setCommandId);
-    command.setRunId(given.apply("run").or(() -> given.apply("run_id")).orElse(null));
-    command.setTasks(given.apply("task").stream().toList());
-    command.setLogicalDate(given.apply("logical_date").orElse(null));
-    command.setFrom(given.apply("from").orElse(null));
-    command.setTo(given.apply("to").orElse(null));
-    command.setReprocess(
-        given
-            .apply("reprocess")
-            .map(text -> Spelling.choice(text, List.of(Reprocess.values())))
-            .orElse(null));
-    command.setMaxActiveRuns(
-        given
-            .apply("max_active_runs")
-            .map(text -> Scalars.number(text, 1, 1_000_000))
-            .orElse(null));
-    command.setCallbackId(given.apply("callback").orElse(null));
-    command.setPool(given.apply("pool").orElse(null));
-    command.setSlots(
-        given.apply("slots").map(text -> Scalars.number(text, 0, 1_000_000)).orElse(null));
-    if (deed == Deed.TRIGGER) {
-      command.setTextParams(changedParams(queries.dags().get(command.getDagId()), values));
-    }
-    return command;
-  }
-
-  /**
-   * A field that was left as it was is not sent, since a form drops line breaks and cannot say
-   * null.
-   */
-  private static Map<String, String> changedParams(
-      DagQueries.DagInfo dag, Map<String, String> values) {
-    Map<String, String> changed = new HashMap<>();
-    dag.params()
-        .forEach(
-            (name, usual) ->
-                Optional.ofNullable(values.get(PARAM + name))
-                    .filter(text -> !text.equals(Json.plainText(usual).replaceAll("\\R", "")))
-                    .ifPresent(text -> changed.put(name, text)));
-    return changed;
-  }
-
-  private static Map<String, String> valuesOf(Map<String, List<String>> parameters) {
+  private Form formOf(Deed deed, Map<String, List<String>> parameters) {
     Map<String, String> values = new HashMap<>();
     parameters.forEach(
         (name, all) -> all.stream().findFirst().ifPresent(first -> values.put(name, first)));
-    return values;
+    return new Form(
+        deed, Input.of(deed, () -> queries.dags().get(values.getOrDefault("dag", ""))), values);
   }
 }

@@ -1,93 +1,123 @@
 package dev.belfry.console.pages;
 
-import dev.belfry.console.query.RunQueries.RunInfo;
+import static java.util.Objects.requireNonNull;
+
+import dev.belfry.console.query.RunInfo;
+import dev.belfry.console.query.RunQueries;
 import dev.belfry.model.text.Durations;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.LongStream;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs as bars, against the mean of the successful ones and the SLA. */
-public record DurationChart(List<RunInfo> runs, Map<String, Duration> lines, Duration top) {
+/**
+ * Runs as bars, each against its own SLA. A rerun is stacked on what came before it.
+ *
+ * @param mean of the executions that succeeded before any operator touched their run
+ */
+public record DurationChart(List<Bar> bars, @Nullable Duration mean, Duration top) {
   private static final double PLOT = 88;
   private static final double MARGIN = 4;
 
-  static DurationChart of(List<RunInfo> all, @Nullable Duration sla) {
-    List<RunInfo> runs = all.stream().filter(run -> run.startDate() != null).toList();
-    Map<String, Duration> lines = new LinkedHashMap<>();
-    runs.stream()
-        .filter(run -> run.state().equals("success"))
-        .mapToLong(run -> run.duration().toMillis())
-        .average()
-        .ifPresent(mean -> lines.put("mean", Duration.ofMillis((long) mean)));
-    if (sla != null) {
-      lines.put("SLA", sla);
-    }
+  /** Its SLA is that of its first execution. */
+  public record Bar(RunInfo run, List<Block> blocks, @Nullable Duration sla) {}
+
+  /** One execution, which reaches up to so much running time. */
+  public record Block(String state, Duration length, Duration upTo) {}
+
+  static DurationChart of(
+      List<RunInfo> runs,
+      List<RunQueries.ExecutionInfo> executions,
+      RunLimits limits,
+      Instant now) {
+    Map<String, List<RunQueries.ExecutionInfo>> byRun =
+        executions.stream().collect(Collectors.groupingBy(RunQueries.ExecutionInfo::runId));
+    List<Bar> bars =
+        runs.stream()
+            .filter(run -> byRun.containsKey(run.runId()))
+            .map(run -> barOf(run, requireNonNull(byRun.get(run.runId())), limits, now))
+            .toList();
+    java.util.OptionalDouble mean =
+        executions.stream()
+            .filter(execution -> execution.undisturbed() && execution.state().equals("success"))
+            .mapToLong(
+                execution ->
+                    Axis.length(execution.startDate(), execution.endDate(), now).toMillis())
+            .average();
+    Duration top =
+        bars.stream()
+            .flatMap(
+                bar -> Stream.concat(Stream.of(bar.run().duration()), Stream.ofNullable(bar.sla())))
+            .reduce(Duration.ofMillis(10), Durations::longer);
     return new DurationChart(
-        runs,
-        lines,
-        Stream.of(
-                runs.stream().map(RunInfo::duration),
-                lines.values().stream(),
-                Stream.of(Duration.ofMillis(1)))
-            .flatMap(Function.identity())
-            .max(Comparator.naturalOrder())
-            .orElseThrow());
+        bars, mean.isPresent() ? Duration.ofMillis((long) mean.getAsDouble()) : null, top);
+  }
+
+  private static Bar barOf(
+      RunInfo run, List<RunQueries.ExecutionInfo> executions, RunLimits limits, Instant now) {
+    List<Block> blocks = new ArrayList<>();
+    Duration total = Duration.ZERO;
+    for (RunQueries.ExecutionInfo execution : executions) {
+      Duration length = Axis.length(execution.startDate(), execution.endDate(), now);
+      total = total.plus(length);
+      blocks.add(new Block(execution.state(), length, total));
+    }
+    return new Bar(run, blocks, limits.sla(run, executions.get(0)).orElse(null));
+  }
+
+  /** The left edge of a bar's place, which is wider than the bar. */
+  public String edge(int index) {
+    return Axis.percent(index * step());
   }
 
   public String x(int index) {
-    return percent(index * step() + step() * 0.15);
+    return Axis.percent((index + 0.15) * step());
   }
 
   public String middle(int index) {
-    return percent((index + 0.5) * step());
+    return Axis.percent((index + 0.5) * step());
   }
 
   /** Three dates fit under the narrowest chart. */
   public boolean isDated(int index) {
-    return index % Math.max(8, (runs.size() + 2) / 3) == 0;
+    return index % Math.max(8, (bars.size() + 2) / 3) == 0;
   }
 
-  /** Up to five round lengths, from zero. */
+  /** Each stretch of runs with one SLA names it once. */
+  public boolean startsAnSla(int index) {
+    return index == 0 || !Objects.equals(bars.get(index).sla(), bars.get(index - 1).sla());
+  }
+
   public List<Duration> ticks() {
-    Duration step =
-        Stream.of(
-                "10ms", "50ms", "200ms", "1s", "2s", "5s", "15s", "30s", "1m", "2m", "5m", "15m",
-                "30m", "1h", "2h", "6h", "1d", "7d")
-            .map(Durations::parse)
-            .filter(round -> top.dividedBy(round) < 5)
-            .findFirst()
-            .orElse(top);
-    return LongStream.rangeClosed(0, top.dividedBy(step)).mapToObj(step::multipliedBy).toList();
+    return Axis.ticks(top);
   }
 
   public String barWidth() {
-    return percent(step() * 0.7);
+    return Axis.percent(step() * 0.7);
   }
 
   public String y(Duration length) {
-    return percent(100 - MARGIN - share(length));
+    return Axis.percent(100 - MARGIN - share(length));
   }
 
-  public String height(Duration length) {
-    return percent(share(length));
+  public String top(Block block) {
+    return Axis.percent(100 - MARGIN - Math.max(0.6, share(block.upTo())));
+  }
+
+  public String height(Block block) {
+    return Axis.percent(Math.max(0.6, share(block.length())));
   }
 
   private double step() {
-    return 100.0 / Math.max(24, runs.size());
+    return 100.0 / Math.max(24, bars.size());
   }
 
   private double share(Duration length) {
-    return Math.max(0.6, PLOT * length.toMillis() / top.toMillis());
-  }
-
-  private static String percent(double value) {
-    return String.format(Locale.ROOT, "%.2f%%", value);
+    return PLOT * length.toMillis() / top.toMillis();
   }
 }

@@ -1,100 +1,125 @@
 package dev.belfry.console.pages;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.belfry.console.query.RunInfo;
 import dev.belfry.console.query.RunQueries;
-import dev.belfry.console.query.RunQueries.AttemptInfo;
-import dev.belfry.console.store.Definition;
-import dev.belfry.model.Dag;
+import dev.belfry.console.query.TaskQueries;
 import dev.belfry.model.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** A run's attempts and promises along its time, as percentages of a chart's width. */
+/**
+ * A run's attempts and limits along its running time, as percentages of a chart's width. Its
+ * executions are put end to end, since days may lie between them.
+ *
+ * @param limits the deadline, and the SLA of the latest execution
+ */
 public record Gantt(
-    Instant start,
+    List<Stretch> stretches,
     Instant now,
     Duration span,
-    Map<String, List<AttemptInfo>> attempts,
-    Map<String, Instant> promises) {
+    Map<String, List<TaskQueries.AttemptInfo>> attempts,
+    Map<String, Instant> limits,
+    List<Line> lines) {
   /**
-   * A promise further off than this many times the run's length would flatten the bars, and is
-   * named without a line.
+   * A limit further off than this many times the run's length would flatten the bars, and is named
+   * without a line.
    */
   private static final int FURTHEST = 4;
 
+  /** One execution, with the running time that came before it. */
+  public record Stretch(Instant start, Duration length, Duration before) {}
+
+  /** A limit, or the start of a rerun, at so much running time. */
+  public record Line(String name, Duration at) {}
+
   static Gantt of(
-      RunQueries.RunInfo run, @Nullable Definition definition, List<AttemptInfo> attempts) {
-    Instant now = Instant.now();
-    Instant start = requireNonNullElse(run.startDate(), now);
-    Duration length = Durations.longer(run.duration(), Duration.ofMillis(10));
-    Map<String, Instant> promises =
-        definition == null || run.runType().equals("backfill")
-            ? Map.of()
-            : promisesOf(run, definition);
+      RunInfo run,
+      List<RunQueries.ExecutionInfo> executions,
+      List<TaskQueries.AttemptInfo> attempts,
+      RunLimits applied,
+      Instant now) {
+    List<Stretch> stretches = new ArrayList<>();
+    List<Line> lines = new ArrayList<>();
+    Map<String, Instant> limits = new TreeMap<>();
+    applied.deadline(run).ifPresent(due -> limits.put("deadline", due));
+    Duration total = Duration.ZERO;
+    for (RunQueries.ExecutionInfo execution : executions) {
+      var stretch =
+          new Stretch(
+              execution.startDate(),
+              Axis.length(execution.startDate(), execution.endDate(), now),
+              total);
+      if (!stretches.isEmpty()) {
+        lines.add(new Line("rerun", total));
+      }
+      stretches.add(stretch);
+      total = total.plus(stretch.length());
+      limits.compute(
+          "SLA",
+          (same, earlier) -> applied.sla(run, execution).map(stretch.start()::plus).orElse(null));
+      Duration reach =
+          stretches.size() == executions.size() ? total.multipliedBy(FURTHEST) : stretch.length();
+      limits.forEach(
+          (name, due) -> {
+            Duration away = Duration.between(stretch.start(), due);
+            if (!away.isNegative() && away.compareTo(reach) <= 0) {
+              lines.add(new Line(name, stretch.before().plus(away)));
+            }
+          });
+    }
     Duration span =
-        promises.values().stream()
-            .map(due -> Duration.between(start, due))
-            .filter(away -> away.compareTo(length.multipliedBy(FURTHEST)) < 0)
-            .reduce(length, Durations::longer);
-    // Attempts from before the run was last cleared lie outside the chart.
+        lines.stream()
+            .map(Line::at)
+            .reduce(Durations.longer(total, Duration.ofMillis(10)), Durations::longer);
     return new Gantt(
-        start,
+        stretches,
         now,
         span.plus(span.dividedBy(25)),
-        attempts.stream()
-            .filter(attempt -> !attempt.startDate().isBefore(start))
-            .collect(Collectors.groupingBy(AttemptInfo::taskId)),
-        promises);
+        attempts.stream().collect(Collectors.groupingBy(TaskQueries.AttemptInfo::taskId)),
+        limits,
+        lines);
   }
 
-  private static Map<String, Instant> promisesOf(RunQueries.RunInfo run, Definition definition) {
-    Dag.Timeliness timeliness = definition.dag().timeliness();
-    Map<String, Instant> promises = new LinkedHashMap<>();
-    if (timeliness.sla() != null && run.startDate() != null) {
-      promises.put("SLA", run.startDate().plus(timeliness.sla()));
-    }
-    if (timeliness.deadline() != null) {
-      Instant due =
-          run.runType().equals("scheduled") && definition.schedule() != null
-              ? definition.schedule().runAfter(run.logicalDate())
-              : run.createdAt();
-      promises.put("deadline", due.plus(timeliness.deadline()));
-    }
-    return promises;
-  }
-
-  public List<AttemptInfo> of(String taskId) {
+  public List<TaskQueries.AttemptInfo> of(String taskId) {
     return attempts.getOrDefault(taskId, List.of());
   }
 
-  public boolean shows(Instant time) {
-    return !time.isBefore(start) && !time.isAfter(start.plus(span));
+  public List<Duration> ticks() {
+    return Axis.ticks(span);
   }
 
-  /** Whether a promise's name would run into the label of the chart's end. */
-  public boolean isCrowdedAtEnd() {
-    return promises.values().stream()
-        .anyMatch(due -> shows(due) && due.isAfter(start.plus(span.multipliedBy(3).dividedBy(4))));
+  /** The running time at a moment. Empty if that lies outside every execution. */
+  public Optional<Duration> at(Instant time) {
+    return stretches.stream()
+        .filter(
+            stretch ->
+                !time.isBefore(stretch.start())
+                    && !time.isAfter(stretch.start().plus(stretch.length())))
+        .reduce((earlier, later) -> later)
+        .map(stretch -> stretch.before().plus(Duration.between(stretch.start(), time)));
   }
 
-  public String x(Instant time) {
-    return percent(Duration.between(start, time), 0);
+  public String x(Duration at) {
+    return Axis.percent(share(at));
   }
 
-  public String width(AttemptInfo attempt) {
-    return percent(
-        Duration.between(attempt.startDate(), requireNonNullElse(attempt.endDate(), now)), 0.6);
+  public String width(TaskQueries.AttemptInfo attempt) {
+    Duration room = span.minus(at(attempt.startDate()).orElse(Duration.ZERO));
+    return Axis.percent(
+        Math.max(
+            0.6,
+            share(
+                Durations.shorter(
+                    room, Axis.length(attempt.startDate(), attempt.endDate(), now)))));
   }
 
-  private String percent(Duration part, double least) {
-    return String.format(
-        Locale.ROOT, "%.2f%%", Math.max(least, 100.0 * part.toMillis() / span.toMillis()));
+  private double share(Duration part) {
+    return 100.0 * part.toMillis() / span.toMillis();
   }
 }

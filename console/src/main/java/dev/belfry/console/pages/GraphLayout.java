@@ -33,7 +33,7 @@ public record GraphLayout(int width, int height, List<Box> boxes, List<String> e
   public static final int MOST_TASKS = 150;
 
   private static final int MOST_EDGES = 400;
-  private static final int LONGEST_LABEL = 28;
+  private static final int WIDEST_LABEL = 250;
   private static final Map<TaskGraph, GraphLayout> KNOWN =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -68,8 +68,7 @@ public record GraphLayout(int width, int height, List<Box> boxes, List<String> e
             .mapToObj(
                 index -> {
                   ElkNode node = ElkGraphUtil.createNode(root);
-                  node.setDimensions(
-                      Math.max(140, 52 + 8 * labelOf(graph.task(index)).length()), 48);
+                  node.setDimensions(Math.max(140, 52 + widthOf(labelOf(graph.task(index)))), 48);
                   return node;
                 })
             .toList();
@@ -120,8 +119,26 @@ public record GraphLayout(int width, int height, List<Box> boxes, List<String> e
         (int) node.getHeight());
   }
 
+  /** Long ids often differ only at their ends, so it is the middle that goes. */
   private static String labelOf(Task task) {
-    return org.apache.commons.lang3.StringUtils.abbreviateMiddle(task.id(), "…", LONGEST_LABEL);
+    int[] letters = task.id().codePoints().toArray();
+    String label = task.id();
+    for (int half = letters.length / 2; widthOf(label) > WIDEST_LABEL; half--) {
+      label = new String(letters, 0, half) + "…" + new String(letters, letters.length - half, half);
+    }
+    return label;
+  }
+
+  /** A generous guess in pixels. The style sheet cuts off what a wider font makes of it. */
+  private static int widthOf(String label) {
+    return label
+        .codePoints()
+        .map(
+            letter ->
+                letter >= 0x1100 || "mwMW".indexOf(letter) >= 0
+                    ? 14
+                    : letter > 0x7F || Character.isUpperCase(letter) ? 11 : 8)
+        .sum();
   }
 
   private static String pathOf(ElkEdgeSection edge) {

@@ -1,9 +1,11 @@
 package dev.belfry.console.pages;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.net.URLEncoder;
+import dev.belfry.console.query.Attention;
+import dev.belfry.console.query.Trouble;
+import dev.belfry.console.query.WaitQueries;
+import dev.belfry.templates.web.Escapes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +28,32 @@ public final class Links {
     return run(dagId, runId) + "/tasks/" + encode(taskId);
   }
 
+  public static String of(WaitQueries.Place place) {
+    return place.runId() == null || place.taskId() == null
+        ? run(place.dagId(), place.runId())
+        : task(place.dagId(), place.runId(), place.taskId());
+  }
+
+  /**
+   * Null for a file that states no id. A DAG that was never accepted has no page, but it has
+   * events.
+   */
+  public static @Nullable String of(Trouble kind, Attention.Item item) {
+    if (kind != Trouble.REJECTED) {
+      return run(item.dagId(), item.runId());
+    }
+    return item.dagId().isEmpty() ? null : to("/events", "dag", item.dagId(), "type", "DagChanged");
+  }
+
+  public static String version(String dagId, int version) {
+    return to(dag(dagId) + "/versions", "version", version);
+  }
+
+  /** Where all that was counted is listed, of one DAG or of all. */
+  public static String all(Trouble kind, @Nullable String dagId) {
+    return to(kind == Trouble.DEAD ? "/dead-letters" : "/attention/" + kind.word(), "dag", dagId);
+  }
+
   /** Takes names and values in turn. */
   public static String to(String path, @Nullable Object... query) {
     Map<String, @Nullable Object> named = new LinkedHashMap<>();
@@ -44,7 +72,7 @@ public final class Links {
     return text.isEmpty() ? path : path + "?" + text;
   }
 
-  private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%3A", ":");
+  static String encode(String text) {
+    return Escapes.url(text).replace("%3A", ":");
   }
 }

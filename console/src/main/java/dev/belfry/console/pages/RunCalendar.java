@@ -12,10 +12,12 @@ import dev.belfry.model.text.Times;
 import dev.belfry.text.Spelling;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -61,7 +63,8 @@ public final class RunCalendar {
   private final String dagId;
   private final ZoneId zone;
   private final @Nullable Definition definition;
-  private final BusinessDays calendar;
+  private final IdentityHashMap<ScheduleSpec.Days, BusinessDays> calendars =
+      new IdentityHashMap<>();
   private final Instant futureAfter;
 
   RunCalendar(Queries queries, DagQueries.DagInfo dag, @Nullable Definition definition) {
@@ -69,23 +72,30 @@ public final class RunCalendar {
     this.dagId = dag.dagId();
     this.zone = ZoneId.of(dag.timezone());
     this.definition = definition;
-    this.calendar =
-        BusinessDays.of(
-            Stream.ofNullable(definition == null ? null : definition.dag().scheduling().timetable())
-                .flatMap(RunCalendar::daysOf)
-                .toList());
     this.futureAfter =
-        definition == null || dag.deleted()
+        definition == null || dag.deleted() || dag.paused()
             ? Instant.parse("9999-01-01T00:00:00Z")
-            : definition.futureAfter(Instant.now());
+            : definition.futureAfter(queries.clock().instant(), dag.usedThrough());
   }
 
-  private static Stream<ScheduleSpec.Days> daysOf(ScheduleSpec spec) {
-    return Stream.concat(
-        Stream.of(spec.days()),
-        spec.base() instanceof ScheduleSpec.AnyOf anyOf
-            ? anyOf.members().stream().flatMap(RunCalendar::daysOf)
-            : Stream.empty());
+  /**
+   * While an interim's schedule is in force, so are its holidays, in place of those of the schedule
+   * that it replaces.
+   */
+  private boolean isHoliday(ScheduleSpec spec, LocalDate date) {
+    Instant noon = date.atTime(LocalTime.NOON).atZone(zone).toInstant();
+    for (ScheduleSpec.Interim interim : spec.interims()) {
+      if (interim.schedule() != null
+          && !noon.isBefore(interim.from())
+          && !noon.isAfter(interim.to())) {
+        return isHoliday(interim.schedule(), date);
+      }
+    }
+    return calendars
+            .computeIfAbsent(spec.days(), days -> BusinessDays.of(List.of(days)))
+            .isHoliday(date)
+        || (spec.base() instanceof ScheduleSpec.AnyOf anyOf
+            && anyOf.members().stream().anyMatch(member -> isHoliday(member, date)));
   }
 
   Sheet month(YearMonth month) {
@@ -101,7 +111,7 @@ public final class RunCalendar {
                         LocalDate.ofInstant(tally.quarter(), zone), day -> new TreeMap<>())
                     .merge(tally.state(), tally.runs(), Integer::sum));
     List<DagQueries.SkipInfo> skips =
-        queries.dags().skips(dagId, from, to, new Page.Request(0, 5000)).items();
+        queries.dags().skips(dagId, from, to, Page.Request.first(5000)).items();
     return new Sheet(
         month.format(DateTimeFormatter.ofPattern("MMMM uuuu", Locale.ENGLISH)),
         month.atDay(1).getDayOfWeek().getValue() - 1,
@@ -116,34 +126,39 @@ public final class RunCalendar {
       LocalDate date, SortedMap<String, Integer> runs, List<DagQueries.SkipInfo> skips) {
     Instant before = startOf(date).minusMillis(1);
     Instant last = startOf(date.plusDays(1)).minusMillis(1);
-    // A day inside a skipped range lost a slot only if it had one. The range's own ends are
-    // certain.
-    boolean skipped =
-        skips.stream()
-            .anyMatch(
-                skip ->
-                    skip.lastSkipped().isAfter(before)
-                        && !skip.firstSkipped().isAfter(last)
-                        && (skip.firstSkipped().isAfter(before)
-                            || !skip.lastSkipped().isAfter(last)
-                            || slots(before, last) > 0));
+    ScheduleSpec timetable = definition == null ? null : definition.dag().scheduling().timetable();
     return new Day(
         date,
         runs,
-        skipped,
-        calendar.isHoliday(date),
-        last.isAfter(futureAfter) ? slots(Times.later(before, futureAfter), last) : 0,
-        date.equals(LocalDate.now(zone)),
-        Links.to("/runs", "dag", dagId, "from", startOf(date), "to", last));
+        skips.stream().anyMatch(skip -> leavesGap(skip, before, last)),
+        timetable != null && isHoliday(timetable, date),
+        last.isAfter(futureAfter)
+            ? slots(Times.later(before, futureAfter), last, MOST_DOTS + 1)
+            : 0,
+        date.equals(LocalDate.ofInstant(queries.clock().instant(), zone)),
+        Links.to("/runs", "dag", dagId, "from", date, "to", date));
   }
 
-  private int slots(Instant after, Instant last) {
+  /**
+   * Whether a slot that was skipped on this day still has no run. The range's own ends are slots,
+   * whatever the timetable has become.
+   */
+  private boolean leavesGap(DagQueries.SkipInfo skip, Instant before, Instant last) {
+    Instant from = Times.later(skip.firstSkipped(), before.plusMillis(1));
+    Instant to = Times.earlier(skip.lastSkipped(), last);
+    if (skip.unfilled() == 0 || from.isAfter(to)) {
+      return false;
+    }
+    int run = queries.runs().slotsRun(dagId, from, to);
+    boolean hasAnEnd = from.equals(skip.firstSkipped()) || to.equals(skip.lastSkipped());
+    return (run == 0 && hasAnEnd) || slots(from.minusMillis(1), to, run + 1) > run;
+  }
+
+  private int slots(Instant after, Instant last, int most) {
     return definition == null
         ? 0
         : (int)
-            definition.slotsAfter(after, MOST_DOTS + 1).stream()
-                .filter(slot -> !slot.isAfter(last))
-                .count();
+            definition.slotsAfter(after, most).stream().filter(slot -> !slot.isAfter(last)).count();
   }
 
   private Instant startOf(LocalDate date) {

@@ -1,9 +1,18 @@
 package dev.belfry.console.pages;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.belfry.console.query.Page;
+import dev.belfry.console.query.RunInfo;
+import dev.belfry.console.query.RunQueries;
+import dev.belfry.console.query.WaitQueries;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.EventWords;
+import dev.belfry.model.text.LocalTimes;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.schemas.Json;
+import dev.belfry.text.Spelling;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -12,31 +21,14 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values as the pages word them. */
 public final class Show {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-
-  private static final Map<String, String> CONCERNS =
-      Map.of(
-          "failed",
-          "Failed",
-          "late",
-          "Late",
-          "at_risk",
-          "At risk",
-          "long_running",
-          "Running long",
-          "blocked",
-          "Blocked",
-          "skipped",
-          "Skipped",
-          "rejected",
-          "Rejected",
-          "dead",
-          "Dead letters");
 
   private Show() {}
 
@@ -62,6 +54,14 @@ public final class Show {
                 : Duration.between(start, end));
   }
 
+  /** All of a run's executions together. */
+  public static String took(RunInfo run) {
+    return run.executions() == 0
+        ? "–"
+        : Durations.format(
+            run.hasEnded() ? run.duration() : run.duration().truncatedTo(ChronoUnit.SECONDS));
+  }
+
   public static String words(String name) {
     return name.replace('_', ' ');
   }
@@ -83,25 +83,71 @@ public final class Show {
       case "cancelled" -> "–";
       case "paused" -> "‖";
       case "late" -> "!";
+      case "unknown" -> "?";
       default -> "·";
     };
   }
 
-  public static String concern(String kind) {
-    return CONCERNS.getOrDefault(kind, kind);
+  /**
+   * A message of the scheduler, with its times on the zone's clock. Its first letter stays, since
+   * it may be an id's.
+   */
+  public static String inZone(String message, String zone) {
+    return LocalTimes.within(message, ZoneId.of(zone));
   }
 
-  /** Where all of a kind are listed, if anywhere. */
-  public static @Nullable String allOf(String kind) {
-    return switch (kind) {
-      case "failed" -> "/runs?state=failed";
-      case "late" -> "/events?type=SlaMissed";
-      case "skipped" -> "/events?type=IntervalsSkipped";
-      case "at_risk", "long_running" -> "/events?type=OverrunWarning";
-      case "blocked" -> "/runs?state=running";
-      case "rejected" -> "/events?type=DagChanged";
-      default -> "/dead-letters";
-    };
+  /** Leaves out what it shares with the DAG or run that is being shown. */
+  public static String place(WaitQueries.Place place, String dagId, @Nullable String runId) {
+    boolean isOwnDag = place.dagId().equals(dagId) && place.runId() != null;
+    boolean isOwnRun = isOwnDag && place.taskId() != null && Objects.equals(place.runId(), runId);
+    return Stream.of(
+            isOwnDag ? null : place.dagId(), isOwnRun ? null : place.runId(), place.taskId())
+        .filter(Objects::nonNull)
+        .collect(joining(" / "));
+  }
+
+  /** Which limits a run missed. */
+  public static String misses(RunInfo run) {
+    return Stream.of(
+            run.slaMissed() ? "its SLA" : "",
+            run.deadlineMissed() ? "its deadline" : "",
+            run.taskMissed() ? "a task's limit" : "")
+        .filter(limit -> !limit.isEmpty())
+        .collect(joining(" and ", "missed ", ""));
+  }
+
+  public static String repair(RunQueries.RepairInfo repair) {
+    String verb =
+        switch (repair.state()) {
+          case "pending" -> "cleared";
+          case "queued" -> "queued again";
+          case "success", "failed" -> "marked " + repair.state();
+          default -> repair.state();
+        };
+    int unnamed = repair.taskCount() - repair.taskIds().size();
+    return repair.taskCount() == 0
+        ? "The run was " + verb
+        : Spelling.count(repair.taskCount(), "task")
+            + (repair.taskCount() == 1 ? " was " : " were ")
+            + verb
+            + ": "
+            + String.join(", ", repair.taskIds())
+            + (unnamed > 0 ? " and " + number(unnamed) + " more" : "");
+  }
+
+  public static String total(Page<?> page, String noun) {
+    Integer total = page.total();
+    return (total == null ? "Over " + number(Page.MOST_COUNTED) : number(total))
+        + " "
+        + noun
+        + (total != null && total == 1 ? "" : "s");
+  }
+
+  /** A decimal as people write it, and anything else but text as JSON. */
+  public static String value(@Nullable Object value) {
+    return value instanceof BigDecimal decimal && Math.abs(decimal.scale()) <= 30
+        ? decimal.toPlainString()
+        : Json.plainText(value);
   }
 
   /** The state that an event's mark shows. */
@@ -120,16 +166,11 @@ public final class Show {
   /** The entries of a JSON object, as text. */
   public static Map<String, String> entries(String json) {
     Map<String, String> entries = new LinkedHashMap<>();
-    Json.readObject(json).forEach((name, value) -> entries.put(name, Json.plainText(value)));
+    Json.readObject(json).forEach((name, value) -> entries.put(name, value(value)));
     return entries;
   }
 
   public static String yaml(String json) {
     return YamlText.write(Json.readObject(json));
-  }
-
-  /** A log without the codes that colour a terminal. */
-  public static String plain(String log) {
-    return log.replaceAll("\u001b\\[[0-9;?]*[A-Za-z]", "");
   }
 }

@@ -1,56 +1,53 @@
 package dev.belfry.console.query;
 
 import dev.belfry.console.store.Database;
-import dev.belfry.schemas.Cluster;
+import dev.belfry.console.store.EventKind;
 import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Topic;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Events, which the read model keeps as the bytes that Kafka has. */
-public record EventQueries(Database database, Cluster cluster) {
+/** Events, as their topics have them. */
+public record EventQueries(Database database, Decoder decoder) {
   private static final int MOST_SIGNALS = 200;
 
   public record Filter(
-      @Nullable String dagId,
+      DagChoice dags,
       @Nullable Topic topic,
+      @Nullable String state,
       @Nullable Instant since,
       @Nullable Instant until) {}
 
-  record Stored(String type, ByteBuffer avro) {}
+  record Stored(int kind, ByteBuffer avro) {}
 
   /** Newest first. */
   public Page<Event> search(Filter filter, Page.Request page) {
-    List<Conditions> parts = conditions(filter);
-    String order =
-        filter.dagId() == null
-            ? " order by occurred_at desc, dag_id desc, sequence desc"
-            : " order by sequence desc";
-    return page.of(
-            database.list(
-                Stored.class,
-                union("type, avro, occurred_at, dag_id, sequence", parts) + order + page.sql(),
-                arguments(parts)))
+    boolean isOfAll = filter.dags().equals(DagChoice.ALL);
+    Keyset narrow = keyset(filter, isOfAll ? "events_by_time" : "events_by_dag");
+    Integer total = narrow.count(Page.MOST_COUNTED);
+    // The events of several DAGs are sorted if they are few, and else picked from all as those go
+    // by.
+    Keyset keyset =
+        total == null && filter.dags().dagId() == null ? keyset(filter, "events_by_time") : narrow;
+    return keyset
+        .page(
+            page,
+            total,
+            Stored.class,
+            "select kind, avro from json_each(?) wanted cross join events on events.rowid = value")
         .map(this::decode);
   }
 
-  long count(Filter filter) {
-    List<Conditions> parts = conditions(filter);
-    return database.count(union("1", parts), arguments(parts));
-  }
-
-  /** A run's misses, warnings and callbacks, oldest first. */
+  /** A run's last misses, warnings and callbacks, oldest first. */
   public List<Event> signals(String dagId, String runId) {
     return database
         .list(
             Stored.class,
-            """
-        select type, avro from (select * from events indexed by signals_by_run where dag_id = ? and run_id = ? and type in ('SlaMissed', 'OverrunWarning', 'CallbackFinished')
-        order by sequence desc limit ?) order by sequence""",
+            "select kind, avro from (select * from events indexed by signals_by_run where dag_id = ? and run_id = ? order by sequence desc limit ?) order by sequence",
             dagId,
             runId,
             MOST_SIGNALS)
@@ -59,36 +56,49 @@ public record EventQueries(Database database, Cluster cluster) {
         .toList();
   }
 
-  /** Each index goes by type, and SQLite merges the types as it reads. That saves two indexes. */
-  private static String union(String columns, List<Conditions> parts) {
-    return parts.stream()
-        .map(where -> "select " + columns + " from events" + where.sql())
-        .collect(Collectors.joining(" union all "));
+  Optional<Event> miss(String dagId, long sequence) {
+    return database
+        .first(
+            Stored.class,
+            "select kind, avro from events where dag_id = ? and kind = ? and sequence = ?",
+            dagId,
+            EventKind.of(Topic.SLA_EVENTS, null).number(),
+            sequence)
+        .map(this::decode);
   }
 
-  private static Object[] arguments(List<Conditions> parts) {
-    return parts.stream().flatMap(where -> Arrays.stream(where.arguments())).toArray();
-  }
-
-  private static List<Conditions> conditions(Filter filter) {
-    List<Topic> topics = filter.topic() == null ? Topic.events() : List.of(filter.topic());
-    return topics.stream().map(topic -> conditions(filter, topic)).toList();
-  }
-
-  private static Conditions conditions(Filter filter, Topic topic) {
-    // With a DAG its own index is the narrow one, and the plus keeps SQLite off the index of times.
-    String time = filter.dagId() == null ? "occurred_at" : "+occurred_at";
-    return new Conditions()
-        .and("dag_id = ?", filter.dagId())
-        .and("type = ?", topic.type().getSimpleName())
-        .and(time + " >= ?", filter.since())
-        .and(time + " <= ?", filter.until());
+  private Keyset keyset(Filter filter, String index) {
+    Selection rows =
+        filter
+            .dags()
+            .narrow(Selection.of("events indexed by " + index), "dag_id")
+            .and("occurred_at >= ?", filter.since())
+            .and("occurred_at <= ?", filter.until());
+    List<Integer> kinds =
+        EventKind.ALL.stream()
+            .filter(
+                kind ->
+                    (filter.topic() == null || filter.topic() == kind.topic())
+                        && (filter.state() == null || filter.state().equals(kind.state())))
+            .map(EventKind::number)
+            .toList();
+    boolean isSorted = filter.dags().part() != null && index.equals("events_by_dag");
+    List<Selection> parts =
+        isSorted
+            ? List.of(rows.and("+kind in (select value from json_each(?))", Json.write(kinds)))
+            : kinds.stream().map(kind -> rows.and("kind = ?", kind)).toList();
+    return new Keyset(
+        database,
+        parts,
+        "rowid",
+        filter.dags().dagId() == null
+            ? List.of("occurred_at", "dag_id", "sequence")
+            : List.of("sequence"),
+        true);
   }
 
   private Event decode(Stored stored) {
     return new Event(
-        cluster
-            .wire()
-            .decode(Topic.ofEventType(stored.type()).type(), null, stored.avro().array()));
+        decoder.decode(EventKind.ALL.get(stored.kind()).topic().type(), stored.avro().array()));
   }
 }

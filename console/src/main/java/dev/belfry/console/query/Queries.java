@@ -2,33 +2,60 @@ package dev.belfry.console.query;
 
 import dev.belfry.console.store.Database;
 import dev.belfry.console.store.Definitions;
-import dev.belfry.console.store.Projector;
-import dev.belfry.schemas.Cluster;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All that the API and the pages can ask. */
 public record Queries(
+    Database database,
+    Clock clock,
     DagQueries dags,
     RunQueries runs,
+    TaskQueries tasks,
+    LogQueries logs,
     EventQueries events,
     StatusQueries statuses,
+    WaitQueries waits,
     Attention attention,
     Vitals vitals) {
-  public static Queries on(
-      Cluster cluster,
-      Database database,
-      Definitions definitions,
-      Projector projector,
-      Duration logRetention) {
-    var dags = new DagQueries(database, definitions);
-    var events = new EventQueries(database, cluster);
-    var statuses = new StatusQueries(database, cluster);
+  /**
+   * What the database does not hold.
+   *
+   * @param schedulers how many are running, or null while Kafka does not answer
+   */
+  public record Outside(
+      Clock clock,
+      Decoder decoder,
+      Duration logRetention,
+      Supplier<@Nullable Integer> schedulers,
+      IntSupplier percentRead,
+      Supplier<FolderReport> folder) {}
+
+  public static Queries on(Database database, Definitions definitions, Outside outside) {
+    Clock clock = outside.clock();
+    var dags = new DagQueries(database, definitions, clock);
+    var runs = new RunQueries(database, clock);
+    var tasks = new TaskQueries(database, dags);
+    var events = new EventQueries(database, outside.decoder());
+    var statuses = new StatusQueries(database, outside.decoder(), clock);
     return new Queries(
+        database,
+        clock,
         dags,
-        new RunQueries(database, dags, logRetention),
+        runs,
+        tasks,
+        new LogQueries(database, clock, outside.logRetention()),
         events,
         statuses,
-        new Attention(database, events, statuses),
-        new Vitals(cluster, statuses, projector));
+        new WaitQueries(database, statuses, runs, tasks),
+        new Attention(
+            database,
+            clock,
+            new TroubleWords(clock, dags, runs, events, statuses),
+            outside.folder()),
+        new Vitals(outside.schedulers(), outside.percentRead(), statuses));
   }
 }

@@ -1,113 +1,88 @@
 package dev.belfry.console.query;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.belfry.console.store.Database;
 import dev.belfry.schemas.Json;
-import java.time.Duration;
+import java.time.Clock;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Runs, with their tasks, attempts and logs. */
-public record RunQueries(Database database, DagQueries dags, Duration logRetention) {
-  private static final int CHUNKS_AT_ONCE = 200;
-  private static final int LOG_CHARS_AT_ONCE = 200_000;
+/** Runs, with their executions and what operators did to them. */
+public record RunQueries(Database database, Clock clock) {
+  /** Its one argument is the time. */
+  private static final String COLUMNS =
+      """
+      select r.dag_id, r.run_id, run_type, state, r.logical_date, data_interval_start, data_interval_end, created_at, changed_at, start_date, end_date, cause, params, failed_tasks,
+        max(dag_version, coalesce((select dag_version from statuses s where s.key = r.dag_id || '/run/' || r.run_id), 0)) dag_version,
+        sla_missed or coalesce(sla, 0) sla_missed, coalesce(deadline, 0) deadline_missed, coalesce(task, 0) task_missed,
+        (select count(*) from executions e where e.dag_id = r.dag_id and e.run_id = r.run_id) executions,
+        (select coalesce(sum(max(0, coalesce(e.end_date, ?) - e.start_date)), 0) from executions e where e.dag_id = r.dag_id and e.run_id = r.run_id) duration_ms,
+        exists (select 1 from repairs p where p.dag_id = r.dag_id and p.run_id = r.run_id) repaired
+      """;
 
-  public record RunInfo(
-      String dagId,
-      String runId,
-      String runType,
-      String state,
-      int dagVersion,
-      Instant logicalDate,
-      Instant dataIntervalStart,
-      Instant dataIntervalEnd,
-      Instant createdAt,
-      Instant changedAt,
-      @Nullable Instant startDate,
-      @Nullable Instant endDate,
-      boolean slaMissed,
-      String cause,
-      @JsonRawValue String params,
-      @JsonRawValue String failedTasks) {
-    public boolean hasEnded() {
-      return !state.equals("queued") && !state.equals("running");
-    }
+  private static final String LATE =
+      " left join late on late.dag_id = r.dag_id and late.logical_date = r.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id)";
+  private static final int MOST_REPAIRS = 100;
 
-    public Duration duration() {
-      return startDate == null
-          ? Duration.ZERO
-          : Duration.between(startDate, requireNonNullElse(endDate, Instant.now()));
+  /** The range is of logical dates. */
+  public record Filter(
+      DagChoice dags, @Nullable String state, @Nullable Instant from, @Nullable Instant to) {
+    public static Filter of(DagChoice dags) {
+      return new Filter(dags, null, null, null);
     }
   }
-
-  public record TaskInfo(
-      String taskId,
-      String state,
-      int attempt,
-      @Nullable Instant startDate,
-      @Nullable Instant endDate,
-      @Nullable String worker,
-      @Nullable String error,
-      @JsonRawValue String outputs) {
-    static TaskInfo pending(String taskId) {
-      return new TaskInfo(taskId, "pending", 0, null, null, null, null, "{}");
-    }
-  }
-
-  public record AttemptInfo(
-      String taskId, int attempt, String state, Instant startDate, @Nullable Instant endDate) {}
-
-  /** Ask again with {@code next} as {@code after} for what follows. */
-  public record LogPart(int attempt, String text, long next) {}
 
   /**
-   * With its templates filled in and its secrets masked. It is null if the attempt got no further
-   * than rendering.
+   * A run from one start to the next end. It is undisturbed if no operator had a hand in it or in
+   * any before it.
    */
-  public record ActionInfo(int attempt, @JsonRawValue @Nullable String action) {}
+  public record ExecutionInfo(
+      String runId,
+      Instant startDate,
+      @Nullable Instant endDate,
+      String state,
+      String cause,
+      int dagVersion,
+      boolean undisturbed) {}
 
-  public record Cell(String runId, String taskId, String state) {}
+  /**
+   * One operator's command put this many tasks into a state, or the run itself if none. Ten are
+   * named at most.
+   */
+  public record RepairInfo(
+      Instant occurredAt,
+      String state,
+      int taskCount,
+      @com.fasterxml.jackson.annotation.JsonRawValue String tasks) {
+    public List<String> taskIds() {
+      return DagQueries.strings(tasks);
+    }
+  }
 
   /**
    * How many runs in a state have their logical date in the quarter of an hour that begins then.
    */
   public record Tallied(Instant quarter, String state, int runs) {}
 
-  record Chunk(long id, String text) {}
-
-  /** Of one DAG by logical date, or of all by their last change; newest first. */
-  public Page<RunInfo> search(
-      @Nullable String dagId,
-      @Nullable String state,
-      @Nullable Instant from,
-      @Nullable Instant to,
-      Page.Request page) {
-    var where =
-        new Conditions()
-            .and("dag_id = ?", dagId)
-            .and(dagId == null ? "state = ?" : "+state = ?", state)
-            .and("logical_date >= ?", from)
-            .and("logical_date <= ?", to);
-    return page.of(
-        database.list(
+  /** Of one DAG by logical date, or else by their last change; newest first. */
+  public Page<RunInfo> search(Filter filter, Page.Request page) {
+    boolean isOfOne = filter.dags().dagId() != null;
+    String byChange = filter.state() == null ? "runs_by_change" : "runs_by_state";
+    boolean isByChange =
+        filter.dags().equals(DagChoice.ALL) && filter.from() == null && filter.to() == null;
+    Keyset narrow = keyset(filter, isByChange ? byChange : "runs_by_date");
+    Integer total = narrow.count(Page.MOST_COUNTED);
+    // The runs of several DAGs are sorted if they are few, and else picked from all as those go by.
+    return (total == null && !isOfOne ? keyset(filter, byChange) : narrow)
+        .page(
+            page,
+            total,
             RunInfo.class,
-            "select * from runs"
-                + where.sql()
-                + " order by "
-                + (dagId == null ? "changed_at" : "logical_date")
-                + " desc"
-                + page.sql(),
-            where.arguments()));
+            COLUMNS + "from json_each(?) wanted cross join runs r on r.rowid = value" + LATE,
+            clock.instant());
   }
 
   /** The newest few of each DAG, oldest first. */
@@ -115,9 +90,11 @@ public record RunQueries(Database database, DagQueries dags, Duration logRetenti
     return database
         .list(
             RunInfo.class,
-            """
-        select runs.* from json_each(?) wanted join runs on runs.rowid in (select rowid from runs where dag_id = wanted.value order by logical_date desc limit ?)
-        order by logical_date""",
+            COLUMNS
+                + "from json_each(?) wanted cross join runs r on r.rowid in (select rowid from runs where dag_id = wanted.value order by logical_date desc, run_id desc limit ?)"
+                + LATE
+                + " order by r.logical_date, r.run_id",
+            clock.instant(),
             Json.write(dagIds),
             each)
         .stream()
@@ -125,80 +102,41 @@ public record RunQueries(Database database, DagQueries dags, Duration logRetenti
   }
 
   public RunInfo get(String dagId, String runId) {
-    return database
-        .first(RunInfo.class, "select * from runs where dag_id = ? and run_id = ?", dagId, runId)
-        .orElseThrow(() -> new NotFound("run " + runId + " of " + dagId));
+    return find(dagId, runId).orElseThrow(() -> new NotFound("run " + runId + " of " + dagId));
   }
 
-  /** The state of every task, in the document's order. */
-  public Map<String, String> states(RunInfo run) {
-    Map<String, String> stored = new LinkedHashMap<>();
-    // One row of text for each state is several times quicker to fetch than a row for each of
-    // 10,000 tasks.
-    for (String group :
-        database.list(
-            String.class,
-            "select state || ' ' || group_concat(task_id, ' ') from tasks where dag_id = ? and run_id = ? group by state",
-            run.dagId(),
-            run.runId())) {
-      List<String> words = List.of(group.split(" "));
-      words.subList(1, words.size()).forEach(task -> stored.put(task, words.get(0)));
-    }
-    Map<String, String> states = new LinkedHashMap<>();
-    dags.definition(run.dagId(), run.dagVersion())
-        .ifPresentOrElse(
-            found ->
-                found
-                    .dag()
-                    .tasks()
-                    .forEach(
-                        task -> states.put(task.id(), stored.getOrDefault(task.id(), "pending"))),
-            () -> states.putAll(stored));
-    return states;
-  }
-
-  public Page<TaskInfo> tasks(
-      RunInfo run,
-      Map<String, String> states,
-      @Nullable String state,
-      @Nullable String text,
-      Page.Request page) {
-    String wanted = requireNonNullElse(text, "").toLowerCase(Locale.ROOT);
-    Page<String> ids =
-        page.from(
-            states.keySet().stream()
-                .filter(
-                    id ->
-                        (state == null || state.equals(states.get(id)))
-                            && id.toLowerCase(Locale.ROOT).contains(wanted))
-                .toList());
-    Map<String, TaskInfo> found =
-        ofTasks(TaskInfo.class, "tasks", run, ids.items()).stream()
-            .collect(Collectors.toMap(TaskInfo::taskId, Function.identity()));
-    return ids.map(id -> found.getOrDefault(id, TaskInfo.pending(id)));
-  }
-
-  public TaskInfo task(RunInfo run, String taskId) {
-    return ofTasks(TaskInfo.class, "tasks", run, List.of(taskId)).stream()
-        .findFirst()
-        .or(
-            () ->
-                Optional.of(TaskInfo.pending(taskId))
-                    .filter(any -> states(run).containsKey(taskId)))
-        .orElseThrow(() -> new NotFound("task " + taskId + " in " + run.runId()));
-  }
-
-  public List<AttemptInfo> attempts(RunInfo run, List<String> taskIds) {
-    return ofTasks(AttemptInfo.class, "attempts", run, taskIds);
-  }
-
-  public List<Cell> cells(String dagId, List<String> runIds, List<String> taskIds) {
-    return database.list(
-        Cell.class,
-        "select run_id, task_id, state from tasks where dag_id = ? and run_id in (select value from json_each(?)) and task_id in (select value from json_each(?))",
+  Optional<RunInfo> find(String dagId, String runId) {
+    return database.first(
+        RunInfo.class,
+        COLUMNS + "from runs r" + LATE + " where r.dag_id = ? and r.run_id = ?",
+        clock.instant(),
         dagId,
-        Json.write(runIds),
-        Json.write(taskIds));
+        runId);
+  }
+
+  /** Oldest first. */
+  public List<ExecutionInfo> executions(String dagId, List<String> runIds) {
+    return database.list(
+        ExecutionInfo.class,
+        """
+        select *, not exists (select 1 from repairs p where p.dag_id = e.dag_id and p.run_id = e.run_id and occurred_at <= coalesce(end_date, occurred_at)) undisturbed
+        from executions e where dag_id = ? and run_id in (select value from json_each(?)) order by start_date""",
+        dagId,
+        Json.write(runIds));
+  }
+
+  /** The last hundred, oldest first. */
+  public List<RepairInfo> repairs(RunInfo run) {
+    return database.list(
+        RepairInfo.class,
+        """
+        select * from (
+          select occurred_at, state, count(task_id) task_count, json_group_array(task_id) filter (where task_id is not null and place <= 10) tasks, min(sequence) first
+          from (select *, row_number() over (partition by occurred_at, state, task_id is null order by sequence) place from repairs where dag_id = ? and run_id = ?)
+          group by occurred_at, state, task_id is null order by first desc limit ?) order by first""",
+        run.dagId(),
+        run.runId(),
+        MOST_REPAIRS);
   }
 
   /** Quarters of an hour add up to the days of any zone. */
@@ -211,53 +149,29 @@ public record RunQueries(Database database, DagQueries dags, Duration logRetenti
         to);
   }
 
-  /** The stretch that follows {@code after}, or for null the end of the log. */
-  public LogPart log(RunInfo run, String taskId, int attempt, @Nullable Long after) {
-    List<Chunk> chunks =
-        database.list(
-            Chunk.class,
-            """
-        select id, text from (select id, text, sum(length(text)) over (order by id %1$s) - length(text) before from (
-          select rowid id, text from logs where dag_id = ? and run_id = ? and task_id = ? and attempt = ? and rowid > ? and written_at >= ? order by rowid %1$s limit ?))
-        where before < ? order by id"""
-                .formatted(after == null ? "desc" : "asc"),
-            run.dagId(),
-            run.runId(),
-            taskId,
-            attempt,
-            requireNonNullElse(after, 0L),
-            Instant.now().minus(logRetention),
-            after == null ? 10 * CHUNKS_AT_ONCE : CHUNKS_AT_ONCE,
-            LOG_CHARS_AT_ONCE);
-    return new LogPart(
-        attempt,
-        chunks.stream().map(Chunk::text).collect(joining()),
-        chunks.stream().mapToLong(Chunk::id).max().orElse(requireNonNullElse(after, 0L)));
+  /** How many slots in a range have a run. Both ends are included. */
+  public int slotsRun(String dagId, Instant first, Instant last) {
+    return (int)
+        database.count(
+            "select 1 from runs where dag_id = ? and logical_date between ? and ? and run_type in ('scheduled', 'backfill')",
+            dagId,
+            first,
+            last);
   }
 
-  public ActionInfo action(RunInfo run, String taskId, int attempt) {
-    return new ActionInfo(
-        attempt,
-        database
-            .first(
-                String.class,
-                "select action from logs where dag_id = ? and run_id = ? and task_id = ? and attempt = ? and written_at >= ? order by rowid limit 1",
-                run.dagId(),
-                run.runId(),
-                taskId,
-                attempt,
-                Instant.now().minus(logRetention))
-            .orElse(null));
-  }
-
-  private <T> List<T> ofTasks(Class<T> type, String table, RunInfo run, List<String> taskIds) {
-    return database.list(
-        type,
-        "select * from "
-            + table
-            + " where dag_id = ? and run_id = ? and task_id in (select value from json_each(?))",
-        run.dagId(),
-        run.runId(),
-        Json.write(taskIds));
+  private Keyset keyset(Filter filter, String index) {
+    return new Keyset(
+        database,
+        filter
+            .dags()
+            .narrow(Selection.of("runs indexed by " + index), "dag_id")
+            .and("state = ?", filter.state())
+            .and("logical_date >= ?", filter.from())
+            .and("logical_date <= ?", filter.to()),
+        "rowid",
+        filter.dags().dagId() == null
+            ? List.of("changed_at", "dag_id", "run_id")
+            : List.of("logical_date", "run_id"),
+        true);
   }
 }

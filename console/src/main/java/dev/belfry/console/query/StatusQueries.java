@@ -10,28 +10,25 @@ import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerStatus;
 import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How things stand now: waits, workers, pools and dead letters. */
-public record StatusQueries(Database database, Cluster cluster) {
+public record StatusQueries(Database database, Decoder decoder, Clock clock) {
   /** Three heartbeats. */
   private static final Duration SILENCE = Duration.ofSeconds(45);
 
-  public record WaitInfo(
-      @Nullable String taskId, String reason, @Nullable String remedy, boolean blocked) {
-    static WaitInfo of(Wait wait) {
-      return new WaitInfo(wait.getTaskId(), wait.getReason(), wait.getRemedy(), wait.getBlocked());
-    }
-  }
-
-  public record BackfillInfo(Instant from, Instant to, long total, long finished, long failed) {}
+  public record BackfillInfo(
+      String backfillId, Instant from, Instant to, long total, long finished, long failed) {}
 
   public record WorkerInfo(
       String name,
@@ -44,32 +41,40 @@ public record StatusQueries(Database database, Cluster cluster) {
       boolean draining,
       long clockSkewMs) {}
 
-  public record QueueInfo(String name, int taskWorkers, int slots, int callbackWorkers) {}
+  public record QueueInfo(
+      String name, int taskWorkers, int slots, int callbackWorkers, int waitingRuns) {
+    public boolean starves() {
+      return waitingRuns > 0 && taskWorkers == 0;
+    }
+  }
 
-  public record PoolInfo(String name, @Nullable Integer slots, int used, int waiting) {}
+  /** It names ten holders at most. */
+  public record PoolInfo(
+      String name,
+      @Nullable Integer slots,
+      int used,
+      int waiting,
+      List<WaitQueries.Place> holders) {}
+
+  record Waiting(String queue, int runs) {}
 
   public record DeadLetterInfo(
       String callbackId,
       String dagId,
       @Nullable String runId,
+      @Nullable String taskId,
       String callback,
       int attempts,
       String error,
       Instant diedAt) {}
 
-  public List<WaitInfo> waits(String dagId, @Nullable String runId) {
-    return withKey(dagId + "/" + (runId == null ? "" : "run/" + runId)).stream()
-        .flatMap(status -> waitsOf(status).stream())
-        .map(WaitInfo::of)
-        .toList();
-  }
-
   public List<BackfillInfo> backfills(String dagId) {
-    return withKey(dagId + "/").map(Status::getDag).stream()
+    return of(dagId, null).map(Status::getDag).stream()
         .flatMap(dag -> dag.getBackfills().stream())
         .map(
             backfill ->
                 new BackfillInfo(
+                    backfill.getBackfillId(),
                     backfill.getFrom(),
                     backfill.getTo(),
                     backfill.getTotal(),
@@ -83,25 +88,33 @@ public record StatusQueries(Database database, Cluster cluster) {
         .map(
             status -> {
               WorkerStatus worker = requireNonNull(status.getWorker());
+              boolean isAlive = worker.getSeenAt().plus(SILENCE).isAfter(clock.instant());
               return new WorkerInfo(
                   nameOf(status),
                   AvroJson.word(worker.getRole()),
                   worker.getQueues(),
                   worker.getSlots(),
-                  worker.getBusy(),
+                  isAlive ? worker.getBusy() : 0,
                   worker.getSeenAt(),
-                  worker.getSeenAt().plus(SILENCE).isAfter(Instant.now()),
+                  isAlive,
                   worker.getDraining(),
                   worker.getSkewMs());
             })
         .toList();
   }
 
-  /** Those that a known worker names, with the workers that are alive. */
+  /** Those that a known worker names or a task waits in, with the workers that are alive. */
   public List<QueueInfo> queues() {
     List<WorkerInfo> workers = workers();
-    return workers.stream()
-        .flatMap(worker -> worker.queues().stream())
+    Map<String, Integer> waiting =
+        database
+            .list(
+                Waiting.class,
+                "select value queue, count(*) runs from statuses, json_each(queues) where queues is not null group by value")
+            .stream()
+            .collect(Collectors.toMap(Waiting::queue, Waiting::runs));
+    return Stream.concat(
+            workers.stream().flatMap(worker -> worker.queues().stream()), waiting.keySet().stream())
         .distinct()
         .sorted()
         .map(
@@ -120,37 +133,80 @@ public record StatusQueries(Database database, Cluster cluster) {
                   queue,
                   forTasks,
                   alive.stream().mapToInt(WorkerInfo::slots).sum(),
-                  alive.size() - forTasks);
+                  alive.size() - forTasks,
+                  waiting.getOrDefault(queue, 0));
             })
         .toList();
   }
 
   public List<PoolInfo> pools() {
-    return where("kind = 'PoolStatus' order by key").stream()
-        .map(
-            status -> {
-              PoolStatus pool = requireNonNull(status.getPool());
-              return new PoolInfo(
-                  nameOf(status), pool.getSlots(), pool.getUsed(), pool.getWaiting());
-            })
-        .toList();
+    return where("kind = 'PoolStatus' order by key").stream().map(StatusQueries::poolOf).toList();
   }
 
-  public Page<DeadLetterInfo> deadLetters(Page.Request page) {
-    return page.of(where("kind = 'DeadLetter' order by rowid desc" + page.sql()))
-        .map(
-            status -> {
-              DeadLetter letter = requireNonNull(status.getDeadLetter());
-              Delivery delivery = letter.getDelivery();
-              return new DeadLetterInfo(
-                  delivery.getCallbackId(),
-                  status.getOwner(),
-                  Objects.toString(Json.readObject(delivery.getEvent()).get("run_id"), null),
-                  delivery.getCallback().getName(),
-                  delivery.getAttempt(),
-                  letter.getError(),
-                  letter.getDiedAt());
-            });
+  Optional<PoolInfo> pool(String name) {
+    return withKey("pool/" + name + "/").map(StatusQueries::poolOf);
+  }
+
+  /** Newest first. */
+  public Page<DeadLetterInfo> deadLetters(DagChoice dags, Page.Request page) {
+    var keyset = new Keyset(database, lettersOf(dags), "rowid", List.of("since", "key"), true);
+    return keyset
+        .page(
+            page,
+            keyset.count(Integer.MAX_VALUE),
+            byte[].class,
+            "select avro from json_each(?) wanted cross join statuses on statuses.rowid = value")
+        .map(avro -> letterOf((Status) decoder.decode(Status.class, avro)));
+  }
+
+  public List<String> dagsWithDeadLetters(DagChoice dags) {
+    Selection letters = lettersOf(dags);
+    return database.list(
+        String.class,
+        letters.select("distinct owner") + " order by owner",
+        letters.arguments().toArray());
+  }
+
+  public Optional<DeadLetterInfo> deadLetter(String dagId, String callbackId) {
+    return withKey(dagId + "/dead/" + callbackId).map(StatusQueries::letterOf);
+  }
+
+  /** The status of a run, or for null of the DAG. */
+  Optional<Status> of(String dagId, @Nullable String runId) {
+    return withKey(dagId + "/" + (runId == null ? "" : "run/" + runId));
+  }
+
+  private static Selection lettersOf(DagChoice dags) {
+    return dags.narrow(Selection.of("statuses").and("kind = 'DeadLetter'"), "owner");
+  }
+
+  private static PoolInfo poolOf(Status status) {
+    PoolStatus pool = requireNonNull(status.getPool());
+    return new PoolInfo(
+        nameOf(status),
+        pool.getSlots(),
+        pool.getUsed(),
+        pool.getWaiting(),
+        pool.getHolders().stream()
+            .map(
+                holder ->
+                    new WaitQueries.Place(holder.getDagId(), holder.getRunId(), holder.getTaskId()))
+            .toList());
+  }
+
+  static DeadLetterInfo letterOf(Status status) {
+    DeadLetter letter = requireNonNull(status.getDeadLetter());
+    Delivery delivery = letter.getDelivery();
+    Map<String, @Nullable Object> event = Json.readObject(delivery.getEvent());
+    return new DeadLetterInfo(
+        delivery.getCallbackId(),
+        status.getOwner(),
+        Objects.toString(event.get("run_id"), null),
+        Objects.toString(event.get("task_id"), null),
+        delivery.getCallback().getName(),
+        delivery.getAttempt(),
+        letter.getError(),
+        letter.getDiedAt());
   }
 
   static List<Wait> waitsOf(Status status) {
@@ -159,15 +215,15 @@ public record StatusQueries(Database database, Cluster cluster) {
         : status.getDag() != null ? status.getDag().getWaits() : List.of();
   }
 
-  List<Status> where(String clause, Object... arguments) {
+  private List<Status> where(String clause, Object... arguments) {
     return database
         .list(byte[].class, "select avro from statuses where " + clause, arguments)
         .stream()
-        .map(avro -> cluster.wire().decode(Status.class, null, avro))
+        .map(avro -> (Status) decoder.decode(Status.class, avro))
         .toList();
   }
 
-  private Optional<Status> withKey(String key) {
+  Optional<Status> withKey(String key) {
     return where("key = ?", key).stream().findFirst();
   }
 

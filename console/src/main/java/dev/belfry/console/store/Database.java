@@ -14,12 +14,15 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.Query;
@@ -32,6 +35,10 @@ public final class Database {
 
   private final Path file;
   private final Jdbi readers;
+
+  @SuppressWarnings("ThreadLocalUsage") // Each database has connections of its own.
+  private final ThreadLocal<@Nullable Handle> snapshot = new ThreadLocal<>();
+
   private volatile boolean isOpen;
 
   public Database(Path file) {
@@ -66,12 +73,51 @@ public final class Database {
     return first(Long.class, "select count(*) from (" + sql + ")", arguments).orElseThrow();
   }
 
+  /** Rows as lists of texts and numbers. */
+  public List<List<Object>> rows(int columns, String sql, @Nullable Object... arguments) {
+    return query(
+        sql,
+        arguments,
+        query ->
+            query
+                .map(
+                    (row, context) -> {
+                      List<Object> values = new ArrayList<>();
+                      for (int column = 1; column <= columns; column++) {
+                        values.add(row.getObject(column));
+                      }
+                      return values;
+                    })
+                .list());
+  }
+
+  /** All that the work asks is answered as of one moment, so that a count agrees with its list. */
+  public <T> T atOneMoment(Supplier<T> work) {
+    return explained(
+        () ->
+            readers.inTransaction(
+                handle -> {
+                  snapshot.set(handle);
+                  try {
+                    return work.get();
+                  } finally {
+                    snapshot.remove();
+                  }
+                }));
+  }
+
   private <T> T query(String sql, @Nullable Object[] arguments, Function<Query, T> read) {
+    Function<Handle, T> ask =
+        handle ->
+            read.apply(
+                handle.select(sql, Arrays.stream(arguments).map(Database::stored).toArray()));
+    Handle open = snapshot.get();
+    return explained(() -> open == null ? readers.withHandle(ask::apply) : ask.apply(open));
+  }
+
+  private <T> T explained(Supplier<T> reading) {
     try {
-      return readers.withHandle(
-          handle ->
-              read.apply(
-                  handle.select(sql, Arrays.stream(arguments).map(Database::stored).toArray())));
+      return reading.get();
     } catch (org.jdbi.v3.core.JdbiException e) {
       throw isOpen && exists()
           ? e
@@ -101,7 +147,8 @@ public final class Database {
    */
   Connection openToWrite(String origin) throws IOException, SQLException {
     isOpen = false;
-    String fingerprint = origin + " " + UUID.nameUUIDFromBytes(SCHEMA.getBytes(UTF_8));
+    String fingerprint =
+        origin + " " + UUID.nameUUIDFromBytes((SCHEMA + EventKind.ALL).getBytes(UTF_8));
     var settings = new SQLiteConfig();
     settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
     // A power cut may cost the last commits, with their offsets, and those are simply read again.

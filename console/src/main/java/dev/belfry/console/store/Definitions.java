@@ -1,5 +1,7 @@
 package dev.belfry.console.store;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.belfry.model.Dag;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.StoredForm;
@@ -11,21 +13,23 @@ import dev.belfry.model.timetable.Schedule;
 import dev.belfry.model.timetable.TimetableFault;
 import dev.belfry.schemas.BelfryException;
 import java.nio.ByteBuffer;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Parses documents, and keeps those used last. */
 public final class Definitions {
-  private static final int MOST_TASKS = 50_000;
+  private static final int MOST_TASKS = 100_000;
+
+  private record Key(String dagId, int version) {}
 
   private final Plugins plugins;
-  private final Map<List<Object>, Definition> known = new LinkedHashMap<>(16, 0.75f, true);
-  private int tasks;
+  private final Cache<Key, Definition> known =
+      Caffeine.newBuilder()
+          .maximumWeight(MOST_TASKS)
+          .weigher((Key key, Definition definition) -> definition.graph().size())
+          .build();
 
   public Definitions(Plugins plugins) {
     this.plugins = plugins;
@@ -34,18 +38,16 @@ public final class Definitions {
   /** What is known of a version: its normalized form, its text, or both. */
   public record Known(@Nullable ByteBuffer stored, @Nullable String document) {}
 
-  synchronized void forget(String dagId, int version) {
-    Definition old = known.remove(List.of(dagId, version));
-    tasks -= old == null ? 0 : old.graph().size();
+  void forget(String dagId, int version) {
+    known.invalidate(new Key(dagId, version));
   }
 
   /** Empty if it cannot be read at all. */
   public Optional<Definition> of(String dagId, int version, Supplier<Known> source) {
-    List<Object> key = List.of(dagId, version);
-    synchronized (this) {
-      if (known.containsKey(key)) {
-        return Optional.of(known.get(key));
-      }
+    var key = new Key(dagId, version);
+    Definition cached = known.getIfPresent(key);
+    if (cached != null) {
+      return Optional.of(cached);
     }
     Known found = source.get();
     Optional<DagDocument> read =
@@ -60,7 +62,7 @@ public final class Definitions {
                 dag ->
                     new Definition(
                         dag, new TaskGraph(dag.tasks()), scheduleOf(dag.scheduling()), outdated));
-    parsed.ifPresent(definition -> keep(key, definition));
+    parsed.ifPresent(definition -> known.put(key, definition));
     return parsed;
   }
 
@@ -69,17 +71,6 @@ public final class Definitions {
       return Optional.of(StoredForm.readDag(stored));
     } catch (BelfryException e) {
       return Optional.empty();
-    }
-  }
-
-  private synchronized void keep(List<Object> key, Definition definition) {
-    if (known.put(key, definition) == null) {
-      tasks += definition.graph().size();
-    }
-    for (Iterator<Definition> oldest = known.values().iterator();
-        tasks > MOST_TASKS;
-        oldest.remove()) {
-      tasks -= oldest.next().graph().size();
     }
   }
 

@@ -2,13 +2,9 @@ package dev.belfry.console.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.protocol.DagDefinition;
-import dev.belfry.protocol.LogChunk;
-import dev.belfry.protocol.Status;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Courtesy;
-import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.Topic;
 import dev.belfry.schemas.TopicSetup;
@@ -159,7 +155,7 @@ public final class Projector implements AutoCloseable {
       }
       if (System.nanoTime() - nextSweep >= 0) {
         nextSweep = System.nanoTime() + SWEEP_EVERY.toNanos();
-        sweep(writer);
+        new Sweep(writer, retention.logRetention(), retention.eventRetention()).run(Instant.now());
       }
       writer.commit();
       if (!records.isEmpty() && records.count() < BATCH && percentRead == 100) {
@@ -172,36 +168,7 @@ public final class Projector implements AutoCloseable {
     Topic topic = cluster.topicNamed(record.topic());
     SpecificRecordBase value =
         record.value() == null ? null : cluster.decodePatiently(record, topic.type()).orElse(null);
-    if (topic == Topic.STATUS) {
-      fold.status(record.key(), (Status) value, record.value());
-    } else if (topic == Topic.DEFINITIONS) {
-      fold.definition(record.key(), (DagDefinition) value);
-    } else if (value instanceof LogChunk chunk) {
-      fold.log(chunk, record.timestamp());
-    } else if (value != null) {
-      fold.event(new Event(value), record.value());
-    }
-  }
-
-  private void sweep(Writer writer) throws SQLException {
-    writer.run(
-        "delete from logs where written_at < ?", Instant.now().minus(retention.logRetention()));
-    if (retention.eventRetention() != null) {
-      Instant oldest = Instant.now().minus(retention.eventRetention());
-      for (String table : List.of("tasks", "attempts", "runs")) {
-        writer.run(
-            "delete from "
-                + table
-                + " where (dag_id, run_id) in (select dag_id, run_id from runs where changed_at < ? and end_date is not null)",
-            oldest);
-      }
-      for (Topic topic : Topic.events()) {
-        writer.run(
-            "delete from events where type = ? and occurred_at < ?",
-            topic.type().getSimpleName(),
-            oldest);
-      }
-    }
+    fold.apply(topic, record.key(), value, record.value(), record.timestamp());
   }
 
   /** Tells these topics from others of the same name. */

@@ -1,49 +1,144 @@
-// Keeps a page current by fetching it again and changing only what differs, so that focus, scrolling and typing survive.
+// Keeps a page current by fetching it again and changing only what differs. It says so whenever it is not doing that.
 "use strict";
 
 const EVERY_MS = 2000;
+const PATIENCE_MS = 6000;
+
+const main = document.querySelector("main");
+let updatedAt = Date.now();
+let pointer = null;
+let timer;
+
+// ---- Changing what differs
+
+// A node with a key only ever becomes the node with that key, so a row keeps its buttons and its focus.
+function keyOf(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  return `${node.nodeName} ${node.id || node.getAttribute("data-key") || node.getAttribute("name") || ""}`;
+}
 
 function morph(old, fresh) {
-  if (old.nodeName !== fresh.nodeName) return old.replaceWith(fresh);
+  if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.isEqualNode(fresh) || (old.nodeName === "FORM" && old.querySelector("input:focus, select:focus"))) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     if (name === "open") continue;
-    if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
-    else old.removeAttribute(name);
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    else if (old.getAttribute(name) !== fresh.getAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
   }
-  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
-  freshes.forEach((child, index) => (index < olds.length ? morph(olds[index], child) : old.append(child)));
-  olds.slice(freshes.length).forEach((child) => child.remove());
+  const spare = new Map();
+  for (const child of [...old.childNodes].reverse()) {
+    if (!spare.has(keyOf(child))) spare.set(keyOf(child), []);
+    spare.get(keyOf(child)).push(child);
+  }
+  const pairs = [...fresh.childNodes].map((child) => [spare.get(keyOf(child))?.pop(), child]);
+  [...spare.values()].flat().forEach((child) => child.remove());
+  let place = old.firstChild;
+  for (const [kept, child] of pairs) {
+    if (kept) morph(kept, child);
+    if (kept && kept === place) place = place.nextSibling;
+    else old.insertBefore(kept ?? child, place);
+  }
+}
+
+// The row with a button that the mouse is on, by its key.
+function rowUnderPointer() {
+  const row = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest("tr[data-key], .note[data-key]");
+  return row?.querySelector("button, .button") ? row.dataset.key : null;
+}
+
+// Returns false, and leaves the page as it was, if another row's button would come under the mouse.
+function show(fresh) {
+  const [row, focused] = [rowUnderPointer(), document.activeElement];
+  const before = row && main.cloneNode(true);
+  morph(main, fresh);
+  const holds = row && ![row, null].includes(rowUnderPointer());
+  if (holds) morph(main, before);
+  if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  return !holds;
+}
+
+// ---- Following a log
+
+const log = () => document.getElementById("log");
+const isAtEnd = () => log().hasAttribute("data-ends") && log().scrollHeight - log().scrollTop - log().clientHeight < 8;
+const goToEnd = () => log()?.scrollTo(0, log().scrollHeight);
+
+// A reader who has scrolled up keeps the same pages of the same attempt, however much is printed after them.
+function addressToFetch() {
+  if (!log()) return location.href;
+  if (!isAtEnd()) return log().dataset.stay;
+  const address = new URL(location.href);
+  ["page", "at"].forEach((name) => address.searchParams.delete(name));
+  return address.href;
+}
+
+// ---- Refreshing
+
+function say(state, text) {
+  const pulse = document.getElementById("pulse");
+  document.body.dataset.state = state;
+  pulse.hidden = state === "live";
+  pulse.textContent = state === "live" ? "" : `${text} This page is from ${new Date(updatedAt).toLocaleTimeString()}.`;
+}
+
+const isSelecting = () => !getSelection().isCollapsed && main.contains(getSelection().anchorNode);
+
+async function update() {
+  const address = addressToFetch();
+  const response = await fetch(address, { headers: { "Belfry-Refresh": "1" }, signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (response.status === 401) return location.reload();
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page.querySelector("main[data-live]")) throw new Error("A proxy has answered.");
+  if (response.status >= 500 && !document.getElementById("failure")) {
+    return say("stale", `Not updating: ${page.querySelector("#failure [role=alert]").textContent}`);
+  }
+  // The reader may have scrolled or selected while the answer was on its way.
+  if (address !== addressToFetch() || isSelecting()) return;
+  const follows = !log() || isAtEnd();
+  if (!show(page.querySelector("main"))) return say("paused", "Paused, because the row under the pointer would move.");
+  if (follows) goToEnd();
+  document.title = page.title;
+  updatedAt = Date.now();
+  say("live");
 }
 
 async function refresh() {
-  const main = document.querySelector("main[data-live=true]");
-  if (!main) return;
-  if (!document.hidden && getSelection().isCollapsed) {
-    try {
-      const response = await fetch(location.href);
-      if (response.status === 401) return location.reload();
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      morph(main, page.querySelector("main"));
-      document.title = page.title;
-      document.body.classList.remove("offline");
-    } catch {
-      document.body.classList.add("offline");
-    }
-  }
-  setTimeout(refresh, EVERY_MS);
+  timer = null;
+  if (main.dataset.live !== "true") return;
+  if (isSelecting()) say("paused", "Paused while text is selected.");
+  else if (!document.hidden) await update().catch(() => say("stale", "Not updating: the console does not answer. Trying again."));
+  timer = setTimeout(refresh, document.getElementById("failure") ? EVERY_MS / 2 : EVERY_MS);
 }
 
-// A run that was only just created may not have reached the console yet.
-setTimeout(refresh, document.querySelector("[data-missing]") ? 300 : EVERY_MS);
+function refreshNow() {
+  if (!timer) return;
+  clearTimeout(timer);
+  refresh();
+}
+
+// What was only just done takes a moment to reach the console.
+timer = setTimeout(refresh, document.querySelector("#notice, #failure") ? 500 : EVERY_MS);
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden || main.dataset.live !== "true") return;
+  if (Date.now() - updatedAt > PATIENCE_MS) say("paused", "Catching up.");
+  refreshNow();
+});
+document.addEventListener("pointermove", (event) => (pointer = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null));
+document.documentElement.addEventListener("pointerleave", () => (pointer = null));
+
+if (document.getElementById("found")) document.getElementById("found").scrollIntoView({ block: "center" });
+else if (location.hash === "#end" || !new URLSearchParams(location.search).has("page")) goToEnd();
+
+// ---- Forms and keys
+
+document.addEventListener("input", () => document.getElementById("preview")?.classList.add("outdated"));
 
 document.addEventListener("keydown", (event) => {
   const search = document.querySelector("input[type=search]");
-  if (event.key === "/" && search && !event.target.matches("input, select")) {
+  if (event.key === "/" && search && !event.target.matches("input, select, textarea")) {
     event.preventDefault();
     search.focus();
   }

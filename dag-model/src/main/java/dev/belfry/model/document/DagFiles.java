@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -21,9 +22,10 @@ public final class DagFiles {
   /**
    * What some paths hold.
    *
+   * @param blankFiles the YAML files with nothing in them, which may have lost a DAG
    * @param deadLinks each may have led to a folder of DAGs, such as one that is not mounted now
    */
-  public record Scan(List<Entry> entries, List<Path> deadLinks) {
+  public record Scan(List<Entry> entries, List<Path> blankFiles, List<Path> deadLinks) {
     public List<String> warnings() {
       return deadLinks.stream()
           .map(link -> link + ": warning: this link leads nowhere, so no DAG is read through it")
@@ -50,21 +52,25 @@ public final class DagFiles {
         .flatMap(listing -> listing.files().stream())
         .forEach(file -> files.putIfAbsent(file.toAbsolutePath().normalize(), file));
     List<Entry> entries = new ArrayList<>();
+    List<Path> blank = new ArrayList<>();
     for (Path file : files.values()) {
-      documentsIn(file, paths.contains(file), surroundings)
+      documentsIn(file, paths.contains(file), surroundings, blank::add)
           .forEach(document -> entries.add(new Entry(file, document)));
     }
     for (Listing listing : listings) {
-      listing.unreadable().forEach((path, reason) -> entries.add(unreadable(path, reason)));
+      listing
+          .unreadable()
+          .forEach((path, reason) -> entries.add(unusable(path, "cannot read it: " + reason)));
     }
     return new Scan(
         withRepeatsRejected(entries),
+        blank,
         listings.stream().flatMap(listing -> listing.deadLinks().stream()).toList());
   }
 
-  private static Entry unreadable(Path path, String reason) {
-    return new Entry(
-        path, DagDocument.unreadable("", new InvalidValue("cannot read it: " + reason)));
+  /** An invalid entry that states no id. */
+  public static Entry unusable(Path path, String reason) {
+    return new Entry(path, DagDocument.unreadable("", new InvalidValue(reason)));
   }
 
   /**
@@ -101,11 +107,14 @@ public final class DagFiles {
   }
 
   private static List<DagDocument> documentsIn(
-      Path file, boolean named, DagReader.Surroundings surroundings) {
+      Path file, boolean named, DagReader.Surroundings surroundings, Consumer<Path> ifBlank) {
     try {
       String text = YamlText.read(file);
       // Tasks keep their data and settings in the same folder.
       boolean isJson = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
+      if (text.isBlank() && !isJson) {
+        ifBlank.accept(file);
+      }
       if (!named
           && !Pattern.compile(isJson ? "\"tasks\"\\s*:" : "(?i)\\b(tasks|dag[-_]?id)\\W?\\s*:")
               .matcher(text)

@@ -6,24 +6,20 @@ import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An event, in its JSON form, put into words for a terminal or a mail. */
 public record EventWords(Map<String, @Nullable Object> event) {
-  private static final DateTimeFormatter LOCAL_TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.US);
 
   /** A few words, to follow the DAG's id in a subject line. */
   public String headline() {
     return switch (text("type")) {
-      case "DagRunStateChanged" -> "run " + verb(text("state"));
-      case "TaskStateChanged" -> "task " + text("task_id") + " " + verb(text("state"));
+      case "DagRunStateChanged" -> "run " + change();
+      case "TaskStateChanged" -> "task " + text("task_id") + " " + change();
       case "SlaMissed" ->
           (has("task_id") ? "task " + text("task_id") : has("run_id") ? "run" : "slot")
               + " missed its "
@@ -75,7 +71,7 @@ public record EventWords(Map<String, @Nullable Object> event) {
           sentence(
               localTime("first_skipped")
                   + (number("skipped_count") > 1 ? " to " + localTime("last_skipped") : ""),
-              skipCause());
+              skipCause(text("cause")));
       case "DagChanged" ->
           sentence(
               text("change").equals("published") ? "version " + number("dag_version") : "",
@@ -106,7 +102,15 @@ public record EventWords(Map<String, @Nullable Object> event) {
 
   /** In the DAG's zone, which it names unless that is UTC. */
   public String localTime(String field) {
-    return LOCAL_TIME.format(time(field).atZone(zone())).replace(" UTC", "");
+    return LocalTimes.of(time(field), zone()).replace(" UTC", "");
+  }
+
+  private String change() {
+    return isMark() ? "was marked " + text("state") : verb(text("state"));
+  }
+
+  private boolean isMark() {
+    return text("cause").equals("operator") && List.of("success", "failed").contains(text("state"));
   }
 
   private static String verb(String state) {
@@ -126,7 +130,8 @@ public record EventWords(Map<String, @Nullable Object> event) {
   }
 
   private String took() {
-    return has("start_date") && has("end_date")
+    // A mark ends a task at the time of the mark, however long ago its attempt ended.
+    return has("start_date") && has("end_date") && !(isMark() && has("task_id"))
         ? "took " + Durations.format(Duration.between(time("start_date"), time("end_date")))
         : "";
   }
@@ -169,8 +174,8 @@ public record EventWords(Map<String, @Nullable Object> event) {
             : " and predicted to end " + Durations.format(over) + " after that");
   }
 
-  private String skipCause() {
-    return switch (text("cause")) {
+  public static String skipCause(String cause) {
+    return switch (cause) {
       case "paused" -> "the DAG was paused";
       case "max_active_runs" -> "max_active_runs were under way";
       case "scheduler_down" -> "the scheduler was down";

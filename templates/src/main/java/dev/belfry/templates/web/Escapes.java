@@ -11,7 +11,15 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Spells text for each place where it can land. */
 public final class Escapes {
+  /** A code that colours a terminal, moves its cursor or names its window. */
+  public static final Pattern TERMINAL_CODE =
+      Pattern.compile("\\e(\\[[0-?]*+[ -/]*+[@-~]|][^\\a\\e\\n]*+(\\a|\\e\\\\)?|[ -/]*+[0-~])");
+
   private Escapes() {}
+
+  public static String withoutTerminalCodes(String text) {
+    return TERMINAL_CODE.matcher(text).replaceAll("");
+  }
 
   public static String url(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");

@@ -1,0 +1,57 @@
+package dev.belfry.console;
+
+import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.Threads;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps asking Kafka how many schedulers are running. */
+final class SchedulerCount implements AutoCloseable {
+  private static final Duration EVERY = Duration.ofSeconds(2);
+
+  /** A frozen broker refuses nothing, and its client would wait for a minute. */
+  private static final Duration OUTDATED = Duration.ofSeconds(10);
+
+  private record Answer(@Nullable Integer count, long at) {}
+
+  private final Admin admin;
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("vitals"));
+  private volatile Answer last = new Answer(0, System.nanoTime());
+
+  SchedulerCount(Cluster cluster) {
+    this.admin = cluster.admin();
+    var unused =
+        thread.scheduleWithFixedDelay(
+            () -> last = new Answer(ask(cluster), System.nanoTime()),
+            0,
+            EVERY.toMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  /** Null while Kafka does not answer. */
+  @Nullable Integer get() {
+    Answer answer = last;
+    return System.nanoTime() - answer.at() > OUTDATED.toNanos() ? null : answer.count();
+  }
+
+  private @Nullable Integer ask(Cluster cluster) {
+    try {
+      return cluster.countSchedulers(admin);
+    } catch (BelfryException | KafkaException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+    admin.close(Duration.ZERO);
+  }
+}
