@@ -6,6 +6,7 @@
 @import dev.belfry.console.pages.Input
 @import dev.belfry.console.pages.Links
 @import dev.belfry.console.pages.Show
+@import dev.belfry.schemas.CommandClient
 @import java.util.List
 @param Frame frame
 @param Form form
@@ -53,7 +54,7 @@
           @if(open)<input type="hidden" name="plan.${result.getDagId()}" value="${result.getPlan()}">@endif
           @if(deed.listsDetails() && !result.getDetails().isEmpty())
             <ul>@for(String detail : result.getDetails())<li>${deed == Deed.BACKFILL ? Show.inZone(detail, zone) : detail}</li>@endfor</ul>
-            @if(result.getDetails().size() == 1000)<p class="soft">Only the first 1,000 are listed.</p>@endif
+            @if(result.getDetails().size() == CommandClient.MOST_DETAILS)<p class="soft">Only the first ${Show.number(CommandClient.MOST_DETAILS)} are listed.</p>@endif
           @endif
         @endfor
         <p class="edited">You have changed the form since this preview.</p>

@@ -3,6 +3,7 @@
 @import dev.belfry.console.pages.Links
 @import dev.belfry.console.query.Page
 @import dev.belfry.console.query.StatusQueries.DeadLetterInfo
+@import dev.belfry.text.Spelling
 @import java.util.List
 @param Frame frame
 @param Page<DeadLetterInfo> list
@@ -24,7 +25,7 @@
     @else
       <div class="scroll">
         <table>
-          <thead><tr><th>For</th><th>Callback</th><th>Attempts</th><th>Died</th><th><span class="unseen">Retry or discard</span></th></tr></thead>
+          <thead><tr><th>For</th><th>Callback</th><th>After</th><th>Died</th><th><span class="unseen">Retry or discard</span></th></tr></thead>
           <tbody>
             @for(DeadLetterInfo letter : list.items())
               <tr data-key="${letter.callbackId()}">
@@ -37,7 +38,7 @@
                   </span>
                 </th>
                 <td class="wide">${letter.callback()} <small>${letter.error()}</small></td>
-                <td>${letter.attempts()}</td>
+                <td>${Spelling.count(letter.attempts(), "attempt")}</td>
                 <td>@template.part.ago(letter.diedAt())</td>
                 <td>
                   <div class="row whole">

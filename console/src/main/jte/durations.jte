@@ -26,7 +26,7 @@
             !{DurationChart.Bar bar = chart.bars().get(index); RunInfo run = bar.run();}
             <a class="${run.state()}" data-key="${run.runId()}" href="${Links.run(run.dagId(), run.runId())}">
               <title>${run.runId()}: ${run.state()}, ${Show.took(run)}${run.wasLate() ? ", " + Show.misses(run) : ""}</title>
-              @for(DurationChart.Block block : bar.blocks())<rect class="bar ${block.state()}" x="${chart.x(index)}" y="${chart.top(block)}" width="${chart.barWidth()}" height="${chart.height(block)}" rx="2"/>@endfor
+              @for(DurationChart.Block block : bar.blocks())<rect class="bar ${block.state()}${block == bar.blocks().get(0) ? "" : " again"}" x="${chart.x(index)}" y="${chart.top(block)}" width="${chart.barWidth()}" height="${chart.height(block)}" rx="2"/>@endfor
               <text class="glyph" x="${chart.middle(index)}" y="100%" dy="3">${Show.glyph(run.state())}</text>
               @if(run.wasLate())<text class="glyph late" x="${chart.middle(index)}" y="${chart.y(run.duration())}" dy="-5">!</text>@endif
               @if(chart.isDated(index))<text x="${chart.x(index)}" y="100%" dy="24">${Show.time(run.logicalDate(), heading.dag().timezone()).substring(5, 16)}</text>@endif

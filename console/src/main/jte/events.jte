@@ -10,7 +10,7 @@
 @param String zone
 @param String problem
 !{boolean following = frame.param("until").isEmpty() && list.previousCursor() == null && problem.isEmpty();}
-@template.part.layout(frame = frame, title = "Events", live = following, body = @`
+@template.part.layout(frame = frame, title = "Events", still = following ? null : "Standing still.", body = @`
   <header class="row spread">
     <h1>Events@if(!dagId.isEmpty()) of ${dagId}@endif</h1>
     <a class="button" href="${frame.with("until", following ? Instant.ofEpochMilli(System.currentTimeMillis()) : null)}">${following ? "Hold still" : "Follow"}</a>

@@ -49,8 +49,8 @@
                 </th>
                 <td>
                   <div class="row counts">
-                    @for(Attention.Share share : line.shares())
-                      <a class="badge ${share.kind().word()}" data-key="${share.kind().word()}" href="${Links.all(share.kind(), item.dagId())}">${share.kind().label} ${Show.number(share.count())}</a>
+                    @for(var count : line.counts().entrySet())
+                      <a class="badge ${count.getKey().word()}" data-key="${count.getKey().word()}" href="${Links.all(count.getKey(), item.dagId())}">${count.getKey().label} ${Show.number(count.getValue())}</a>
                     @endfor
                   </div>
                 </td>

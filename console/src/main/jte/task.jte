@@ -26,7 +26,7 @@
 @param ActionInfo action
 @param List<WaitInfo> waits
 !{AttemptInfo chosen = attempts.chosen().orElse(null); int number = attempts.number();}
-@template.part.layout(frame = frame, title = task.taskId() + " of " + run.dagId(), live = found.isEmpty(), body = @`
+@template.part.layout(frame = frame, title = task.taskId() + " of " + run.dagId(), still = found.isEmpty() ? null : "Standing still while you search.", body = @`
   <header class="row spread">
     <div>
       <a href="${Links.dag(run.dagId())}">${run.dagId()}</a> <span class="soft">/</span> <a href="${Links.run(run.dagId(), run.runId())}">${run.runId()}</a>
@@ -70,7 +70,7 @@
       !{LogSearch search = found.get();}
       <div class="hits">
         <p class="row spread soft">
-          ${Spelling.count(search.total(), "line")} found${search.total() > search.hits().size() ? ", of which these are the first " + search.hits().size() : ""}
+          ${search.hasMore() ? "The first " : ""}${Spelling.count(search.hits().size(), "line")} found
           <a href="${frame.with("find", null, "page", null, "at", null)}">Close the search</a>
         </p>
         @for(LogSearch.Hit hit : search.hits())<a class="hit" href="${frame.with("page", hit.page(), "at", hit.at())}#found">${hit.text()}</a>@endfor

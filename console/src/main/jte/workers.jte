@@ -66,7 +66,7 @@
           @for(PoolInfo pool : pools)
             <tr data-key="${pool.name()}">
               <th><span class="id">${pool.name()}</span></th><td>${pool.used()}</td><td>${pool.waiting()}</td>
-              <td class="wide">@template.part.places(pool.holders())@if(pool.used() > pool.holders().size()) <span class="soft">${pool.used() - pool.holders().size()} not named</span>@endif</td>
+              <td><span class="id">@template.part.places(pool.holders())@if(pool.used() > pool.holders().size()) <span class="soft">${pool.used() - pool.holders().size()} not named</span>@endif</span></td>
               <td>
                 @if(frame.visitor().mayChange())
                   <form class="row whole" method="post" action="${Deed.POOL.path()}">

@@ -3,6 +3,7 @@
 @param Frame frame
 @param String title
 @param boolean live = true
+@param String still = null
 @param Content body
 <!doctype html>
 <html lang="en">
@@ -35,7 +36,7 @@
   @if(frame.notice() != null)
     <p id="notice" class="note ${frame.notice().tone()}" role="status"><span><b>${frame.notice().heading()}:</b> ${frame.notice().text()}.</span></p>
   @endif
-  <main id="main" data-live="${String.valueOf(live)}">
+  <main id="main" data-live="${String.valueOf(live && still == null)}" data-still="${still}">
     @if(frame.percentRead() < 100)
       <div id="reading" class="note running" role="status">
         <p>Reading the history: ${frame.percentRead()}% done. Until then these pages are incomplete.</p>

@@ -96,6 +96,19 @@ class HistoryTest extends SimulatedSite {
   }
 
   @Test
+  void aRunThatIsMadeAnewShowsNoneOfTheOldRunsStates() throws Exception {
+    start(
+        "2026-05-01T00:10:00Z",
+        """
+        dags: [{dag_id: d, schedule: '0 0 3 3 *', tasks: {a: {~T}, b: {~T, upstream: a}}}]
+        tasks: [{takes: 1h}]
+        steps: [{at: 2026-05-01, backfill: {dag_id: d, from: 2026-03-03, to: 2026-03-03, reprocess: all}}]
+        """);
+    assertThat(open("/dags/d").select("tbody a").eachAttr("title"))
+        .containsExactly("a: running", "b: pending");
+  }
+
+  @Test
   void eachAttemptHasItsOwnFactsAndCanBeReached() throws Exception {
     start(
         NOON,

@@ -3,9 +3,11 @@ package dev.belfry.console;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.commands.CommandKind;
 import dev.belfry.console.query.DagChoice;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.RunQueries;
+import dev.belfry.schemas.CommandClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,6 +51,24 @@ class ListsTest extends SimulatedSite {
     Document second = follow(first, "Next");
     assertThat(keys(second)).isNotEmpty().doesNotContainAnyElementsOf(keys(first));
     assertThat(keys(follow(second, "Previous"))).isEqualTo(keys(first));
+  }
+
+  @Test
+  void previousFromAPageThatHasEmptiedLeavesNoRowOut() throws Exception {
+    start(NOON, BUSY);
+    Document first = open("/dags?limit=2");
+    tell("stock", CommandClient.command(CommandKind.DELETE, "stock"));
+    assertThat(keys(follow(follow(open("/dags?limit=1"), "Next"), "Previous")))
+        .containsExactly("sales_eu");
+    Document emptied = follow(first, "Next");
+    assertThat(
+            keys(
+                open(
+                    emptied
+                        .expectFirst("[data-key=previous]")
+                        .attr("href")
+                        .replace("limit=2", "limit=1"))))
+        .containsExactly("sales_us");
   }
 
   @Test

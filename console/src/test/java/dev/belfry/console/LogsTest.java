@@ -92,7 +92,7 @@ class LogsTest extends SimulatedSite {
     assertThat(text(follow(found, "an Error here"), "#found")).isEqualTo("an Error here");
     assertThat(open(TASK + "?find=error").select(".hit")).hasSize(1);
     assertThat(text(open(TASK + "?find=filler"), ".hits p"))
-        .startsWith("60000 lines found, of which these are the first 200");
+        .startsWith("The first 200 lines found");
   }
 
   @Test

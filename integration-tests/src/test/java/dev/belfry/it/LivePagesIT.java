@@ -94,6 +94,17 @@ class LivePagesIT {
   }
 
   @Test
+  void aMouseThatHasRestedSinceItsClickGetsNoOtherRowsButton() {
+    publish("rest_m", "tasks: {a: {noop: true}}");
+    open("/dags?q=rest_");
+    browser.click("Pause");
+    browser.shows("#notice", "paused rest_m");
+    browser.shows("tbody", "Resume");
+    publish("rest_a", "tasks: {a: {noop: true}}");
+    browser.shows("#pulse", "pointer");
+  }
+
+  @Test
   void aPageSaysWhenItIsPausedOrStaleAndRecoversByItself() throws IOException {
     open("/events");
     browser.value("getSelection().selectAllChildren(document.querySelector('h1'))");

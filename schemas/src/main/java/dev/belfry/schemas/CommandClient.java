@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 public final class CommandClient implements AutoCloseable {
+  /** An answer lists no more than this. */
+  public static final int MOST_DETAILS = 1000;
+
   private final Cluster cluster;
   private final Answers answers;
   private final Producer<String, byte[]> producer;

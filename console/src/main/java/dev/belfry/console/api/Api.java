@@ -125,19 +125,22 @@ public final class Api {
             "The workers heard of in the last day",
             "",
             StatusQueries.WorkerInfo.class,
-            (given, page) -> page.from(statuses.workers())),
+            (given, page) ->
+                page.from(statuses.workers(), StatusQueries.WorkerInfo::name, String.class)),
         Endpoint.paged(
             "/queues",
             "The queues that they serve, and those in which tasks wait",
             "",
             StatusQueries.QueueInfo.class,
-            (given, page) -> page.from(statuses.queues())),
+            (given, page) ->
+                page.from(statuses.queues(), StatusQueries.QueueInfo::name, String.class)),
         Endpoint.paged(
             "/pools",
             "The pools that are set or used",
             "",
             StatusQueries.PoolInfo.class,
-            (given, page) -> page.from(statuses.pools())),
+            (given, page) ->
+                page.from(statuses.pools(), StatusQueries.PoolInfo::name, String.class)),
         Endpoint.paged(
             "/dead-letters",
             "The callbacks that have used up their retries",
@@ -290,13 +293,13 @@ public final class Api {
   }
 
   private Page<SlotInfo> slots(Parameters given, Page.Request page) {
-    if (page.reach() - page.limit() - 1 > 10_000) {
+    if (page.start() > 10_000) {
       throw new InvalidValue("a page may start 10000 slots ahead at most", "use after");
     }
     return page.from(
             queries
                 .dags()
-                .slots(dag(given), given.from("after", UTC), (int) Math.max(0, page.reach())))
+                .slots(dag(given), given.from("after", UTC), (int) page.start() + page.limit() + 1))
         .uncounted()
         .map(
             slot ->

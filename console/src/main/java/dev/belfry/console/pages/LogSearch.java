@@ -1,13 +1,14 @@
 package dev.belfry.console.pages;
 
 import dev.belfry.console.query.LogText;
+import dev.belfry.templates.web.Escapes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
 
-/** The lines of a whole log that show some text, in any letter case. */
-public record LogSearch(List<Hit> hits, int total) {
+/** The lines of a whole log that show some text, in any letter case. It stops at the 200th. */
+public record LogSearch(List<Hit> hits, boolean hasMore) {
   private static final int MOST_HITS = 200;
   private static final int LONGEST_HIT = 300;
 
@@ -17,17 +18,22 @@ public record LogSearch(List<Hit> hits, int total) {
   static LogSearch of(LogText log, String typed) {
     String wanted = typed.toLowerCase(Locale.ROOT);
     List<Hit> hits = new ArrayList<>();
-    int total = 0;
+
     int last = log.lastPage();
     for (int page = log.firstPage(); page <= last; page++) {
       String text = log.page(page);
-      if (!shows(text, wanted)) {
+      // Drawing is slow, so most pages are passed over by a quicker look. Only a backspace could
+      // hide a match from that.
+      if (text.indexOf('\b') < 0 && !has(Escapes.withoutTerminalCodes(text), wanted)) {
         continue;
       }
       int at = 0;
       for (String line : text.split("\n", -1)) {
-        if (shows(line, wanted) && total++ < MOST_HITS) {
-          String plain = Screen.plain(line);
+        String plain = Screen.plain(line);
+        if (has(plain, wanted)) {
+          if (hits.size() == MOST_HITS) {
+            return new LogSearch(hits, true);
+          }
           hits.add(
               new Hit(
                   page,
@@ -40,12 +46,10 @@ public record LogSearch(List<Hit> hits, int total) {
         at += line.length() + 1;
       }
     }
-    return new LogSearch(hits, total);
+    return new LogSearch(hits, false);
   }
 
-  private static boolean shows(String text, String wanted) {
-    boolean isPlain =
-        text.indexOf('\u001b') < 0 && text.indexOf('\r') < 0 && text.indexOf('\b') < 0;
-    return (isPlain ? text : Screen.plain(text)).toLowerCase(Locale.ROOT).contains(wanted);
+  private static boolean has(String text, String wanted) {
+    return text.toLowerCase(Locale.ROOT).contains(wanted);
   }
 }

@@ -7,11 +7,11 @@ import dev.belfry.console.query.Page;
 import dev.belfry.console.query.Queries;
 import dev.belfry.console.query.Trouble;
 import dev.belfry.console.query.Vitals;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * What Home shows. Each DAG has one line, however much is the matter with it.
@@ -27,32 +27,54 @@ public record WorkList(
     Page<Line> lines) {
   private static final int REJECTED_SHOWN = 10;
 
-  /** A DAG's shares, gravest first, with the newest item of the first. */
-  public record Line(List<Attention.Share> shares, Attention.Item newest) {}
+  /** How many of each kind a DAG has, gravest first, with the newest item of that. */
+  public record Line(Map<Trouble, Integer> counts, Attention.Item newest) {}
+
+  /** The key changes only when the DAG's gravest kind does, so that lines stay where they are. */
+  private record Troubled(
+      String key, String dagId, Trouble gravest, Map<Trouble, Integer> counts) {}
 
   static WorkList of(Queries queries, Page.Request page) {
-    List<Attention.Share> shares = queries.attention().shares();
-    Map<Trouble, Integer> counts = new EnumMap<>(Trouble.class);
-    Arrays.stream(Trouble.values()).forEach(kind -> counts.put(kind, 0));
-    shares.forEach(share -> counts.merge(share.kind(), share.count(), Integer::sum));
-    // The order changes only when a DAG's gravest trouble does, so that lines stay where they are.
-    List<List<Attention.Share>> byDag =
-        shares.stream()
-            .filter(share -> share.kind() != Trouble.REJECTED)
-            .collect(Collectors.groupingBy(share -> share.newest().dagId()))
-            .values()
-            .stream()
-            .map(own -> Map.entry(keyOf(own), own))
-            .sorted(Map.Entry.comparingByKey())
-            .map(Map.Entry::getValue)
-            .toList();
+    Attention attention = queries.attention();
+    Map<Trouble, Integer> totals = new EnumMap<>(Trouble.class);
+    Map<String, Troubled> dags = new HashMap<>();
+    for (Trouble kind : Trouble.values()) {
+      int rank = totals.size();
+      Map<String, Integer> counts = attention.counts(kind);
+      totals.put(kind, counts.values().stream().mapToInt(Integer::intValue).sum());
+      if (kind != Trouble.REJECTED) {
+        counts.forEach(
+            (dagId, count) ->
+                dags.computeIfAbsent(
+                        dagId,
+                        first ->
+                            new Troubled(rank + dagId, dagId, kind, new EnumMap<>(Trouble.class)))
+                    .counts()
+                    .put(kind, count));
+      }
+    }
+    Page<Line> lines =
+        page.from(
+                dags.values().stream().sorted(Comparator.comparing(Troubled::key)).toList(),
+                Troubled::key,
+                String.class)
+            .map(
+                dag ->
+                    new Line(
+                        dag.counts(),
+                        attention
+                            .list(dag.gravest(), dag.dagId(), Page.Request.first(1))
+                            .items()
+                            .stream()
+                            .findFirst()
+                            // It may have turned a day old since it was counted.
+                            .orElse(new Attention.Item(dag.dagId(), null, "", null))));
     return new WorkList(
         queries.vitals().health(),
         queries.vitals().missingWorkers(),
-        counts,
-        queries.attention().list(Trouble.REJECTED, null, Page.Request.first(REJECTED_SHOWN)),
-        page.from(byDag, WorkList::keyOf, String.class)
-            .map(own -> new Line(own, queries.attention().newestOf(own.get(0)))));
+        totals,
+        attention.list(Trouble.REJECTED, null, Page.Request.first(REJECTED_SHOWN)),
+        lines);
   }
 
   public int schedulers() {
@@ -66,9 +88,5 @@ public record WorkList(
       return "Needs attention";
     }
     return health.historyReadPercent() < 100 ? "Nothing found so far" : "Nothing needs attention";
-  }
-
-  private static String keyOf(List<Attention.Share> shares) {
-    return List.of(Trouble.values()).indexOf(shares.get(0).kind()) + shares.get(0).newest().dagId();
   }
 }

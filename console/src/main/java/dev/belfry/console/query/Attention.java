@@ -1,5 +1,7 @@
 package dev.belfry.console.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.console.store.Database;
 import dev.belfry.schemas.Json;
 import java.time.Clock;
@@ -20,64 +22,43 @@ public record Attention(
     Database database, Clock clock, TroubleWords words, Supplier<FolderReport> folder) {
   private static final Duration RECENT = Duration.ofDays(1);
   private static final int ITEMS_OF_A_CONCERN = 6;
-  private static final String NOT_DELETED =
-      " and dag_id not in (select dag_id from dags where published = 0)";
 
-  /** How many there are of one kind, with the newest of each of the first few DAGs. */
+  /** Of a row of late. Few dates have such a run, so the first test spares most rows the second. */
+  private static final String NOT_ENDED_BY_HAND =
+      """
+      (logical_date not in (select logical_date from runs indexed by runs_ended_by_hand where cause = 'operator' and end_date is not null)
+        or not exists (select 1 from runs r indexed by runs_ended_by_hand where cause = 'operator' and end_date is not null
+          and r.dag_id = late.dag_id and r.logical_date = late.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id)))""";
+
+  /** How many there are of one kind, with the newest few. */
   public record Concern(String kind, long count, List<Item> items) {}
 
   /** The DAG's id is empty for a file that states none. */
   public record Item(String dagId, @Nullable String runId, String text, @Nullable Instant at) {}
 
-  /** One DAG's share of a kind, with its newest row. */
-  public record Share(Trouble kind, int count, Row newest) {}
-
   /** The reference tells it from the DAG's other rows of its kind, and leads to its words. */
-  public record Row(String dagId, @Nullable String runId, Instant at, String reference) {}
+  record Row(String dagId, @Nullable String runId, Instant at, String reference) {}
 
-  record Group(int count, String dagId, @Nullable String runId, Instant at, String reference) {}
-
-  /** Every DAG's shares, gravest kind first, and newest first within a kind. */
-  public List<Share> shares() {
-    return Arrays.stream(Trouble.values())
-        .flatMap(
-            kind -> {
-              Selection rows = rowsOf(kind);
-              return database
-                  .list(
-                      Group.class,
-                      rows.select("count(*) count, dag_id, run_id, max(at) at, reference")
-                          + " group by dag_id order by 4 desc, dag_id",
-                      rows.arguments().toArray())
-                  .stream()
-                  .map(
-                      group ->
-                          new Share(
-                              kind,
-                              group.count(),
-                              new Row(
-                                  group.dagId(), group.runId(), group.at(), group.reference())));
-            })
-        .toList();
+  /** How many of a kind each DAG has. */
+  public Map<String, Integer> counts(Trouble kind) {
+    // Naming the DAGs leaves out the deleted ones, and lets SQLite skip each one's older rows.
+    Selection rows =
+        rowsOf(kind, true)
+            .and(kind.fades ? "dag_id in (select dag_id from dags where published)" : "true");
+    return database
+        .rows(2, rows.select("dag_id, count(*)") + " group by dag_id", rows.arguments().toArray())
+        .stream()
+        .collect(Collectors.toMap(row -> (String) row.get(0), row -> (Integer) row.get(1)));
   }
 
   public List<Concern> concerns() {
-    Map<Trouble, List<Share>> byKind =
-        shares().stream().collect(Collectors.groupingBy(Share::kind));
     return Arrays.stream(Trouble.values())
         .map(
             kind -> {
-              List<Share> shares = byKind.getOrDefault(kind, List.of());
-              return new Concern(
-                  kind.word(),
-                  shares.stream().mapToLong(Share::count).sum(),
-                  shares.stream().limit(ITEMS_OF_A_CONCERN).map(this::newestOf).toList());
+              Page<Item> newest = list(kind, null, Page.Request.first(ITEMS_OF_A_CONCERN));
+              return new Concern(kind.word(), requireNonNull(newest.total()), newest.items());
             })
         .toList();
-  }
-
-  public Item newestOf(Share share) {
-    return words.of(share.kind(), share.newest());
   }
 
   /** Exactly what was counted, newest first. */
@@ -85,7 +66,12 @@ public record Attention(
     var keyset =
         new Keyset(
             database,
-            rowsOf(kind).and("dag_id = ?", dagId),
+            rowsOf(kind, dagId != null)
+                .and("dag_id = ?", dagId)
+                .and(
+                    kind.fades
+                        ? "dag_id not in (select dag_id from dags where published = 0)"
+                        : "true"),
             "json_array(dag_id, run_id, at, reference)",
             List.of("at", "dag_id", "reference"),
             true);
@@ -98,21 +84,23 @@ public record Attention(
         .map(row -> words.of(kind, row));
   }
 
-  private Selection rowsOf(Trouble kind) {
+  private Selection rowsOf(Trouble kind, boolean byDag) {
     Instant since = clock.instant().minus(RECENT);
+    String order = byDag ? "_by_dag" : "_by_time";
+
     return switch (kind) {
       case FAILED ->
           rows(
-              "select dag_id, run_id, changed_at at, run_id reference from runs indexed by runs_unattended where unattended and changed_at >= ?"
-                  + NOT_DELETED,
+              "select dag_id, run_id, changed_at at, run_id reference from runs indexed by unattended"
+                  + order
+                  + " where unattended and changed_at >= ?",
               since);
       case LATE ->
           rows(
-              """
-          select dag_id, run_id, occurred_at at, sequence reference from late indexed by late_by_time where occurred_at >= ? and not exists (
-            select 1 from runs r indexed by runs_ended_by_hand where cause = 'operator' and end_date is not null
-              and r.dag_id = late.dag_id and r.logical_date = late.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id))"""
-                  + NOT_DELETED,
+              "select dag_id, run_id, occurred_at at, sequence reference from late indexed by late"
+                  + order
+                  + " where occurred_at >= ? and "
+                  + NOT_ENDED_BY_HAND,
               since);
       case AT_RISK -> ofStatuses("kind = 'RunStatus' and at_risk");
       case LONG_RUNNING -> ofStatuses("kind = 'RunStatus' and long_running");
@@ -121,8 +109,7 @@ public record Attention(
           rows(
               "select dag_id, null run_id, occurred_at at, first_skipped reference from skips indexed by skips_by_time where occurred_at >= ? and "
                   + DagQueries.UNFILLED
-                  + " > 0"
-                  + NOT_DELETED,
+                  + " > 0",
               since);
       case REJECTED -> rejected(since);
       case DEAD -> ofStatuses("kind = 'DeadLetter'");

@@ -151,18 +151,14 @@ public record DagQueries(Database database, Definitions definitions, Clock clock
   }
 
   public Page<VersionInfo> versions(String dagId, Page.Request page) {
-    var keyset =
-        new Keyset(
-            database,
-            Selection.of("versions").and("dag_id = ?", get(dagId).dagId()),
-            "rowid",
-            List.of("dag_version"),
-            true);
-    return keyset.page(
-        page,
-        keyset.count(Page.MOST_COUNTED),
-        VersionInfo.class,
-        "select dag_version, published_at, coalesce(document, '# The text of this version is no longer kept.') document from json_each(?) wanted cross join versions on versions.rowid = value");
+    return history(get(dagId).dagId(), page)
+        .map(
+            version ->
+                new VersionInfo(
+                    version.dagVersion(),
+                    version.publishedAt(),
+                    document(dagId, version.dagVersion())
+                        .orElse("# The text of this version is no longer kept.")));
   }
 
   /** Their numbers and times alone, newest first. */

@@ -26,13 +26,18 @@ public record EventQueries(Database database, Decoder decoder) {
 
   /** Newest first. */
   public Page<Event> search(Filter filter, Page.Request page) {
-    boolean isOfAll = filter.dags().equals(DagChoice.ALL);
-    Keyset narrow = keyset(filter, isOfAll ? "events_by_time" : "events_by_dag");
-    Integer total = narrow.count(Page.MOST_COUNTED);
     // The events of several DAGs are sorted if they are few, and else picked from all as those go
     // by.
     Keyset keyset =
-        total == null && filter.dags().dagId() == null ? keyset(filter, "events_by_time") : narrow;
+        keyset(
+            filter,
+            filter.dags().dagId() != null || isNarrowerByDag(filter)
+                ? "events_by_dag"
+                : "events_by_time");
+    Integer total = keyset.count(Page.MOST_COUNTED);
+    if (total == null && filter.dags().part() != null) {
+      keyset = keyset(filter, "events_by_time");
+    }
     return keyset
         .page(
             page,
@@ -67,6 +72,13 @@ public record EventQueries(Database database, Decoder decoder) {
         .map(this::decode);
   }
 
+  private boolean isNarrowerByDag(Filter filter) {
+    var ofAll =
+        new Filter(DagChoice.ALL, filter.topic(), filter.state(), filter.since(), filter.until());
+    return filter.dags().part() != null
+        && keyset(ofAll, "events_by_time").count(10 * Page.MOST_COUNTED) == null;
+  }
+
   private Keyset keyset(Filter filter, String index) {
     Selection rows =
         filter
@@ -85,7 +97,7 @@ public record EventQueries(Database database, Decoder decoder) {
     boolean isSorted = filter.dags().part() != null && index.equals("events_by_dag");
     List<Selection> parts =
         isSorted
-            ? List.of(rows.and("+kind in (select value from json_each(?))", Json.write(kinds)))
+            ? List.of(rows.and("kind in (select value from json_each(?))", Json.write(kinds)))
             : kinds.stream().map(kind -> rows.and("kind = ?", kind)).toList();
     return new Keyset(
         database,

@@ -90,6 +90,7 @@ record Keyset(
             + columns
             + ") "
             + (downwards ? "<" : ">")
+            + (cursor != null && cursor.side() == Cursor.Side.UP_TO ? "=" : "")
             + " ("
             + String.join(", ", Collections.nCopies(key.size(), "?"))
             + ")";

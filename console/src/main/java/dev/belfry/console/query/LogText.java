@@ -1,6 +1,8 @@
 package dev.belfry.console.query;
 
 import dev.belfry.console.store.Database;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt's log, in pages that stay as they are while it grows. Positions count characters. */
@@ -17,6 +19,7 @@ public final class LogText {
   private final long start;
   private final long end;
   private final boolean hasLostItsStart;
+  private final Map<Integer, Long> starts = new HashMap<>();
 
   LogText(Database database, Selection chunks, long start, long end, boolean hasLostItsStart) {
     this.database = database;
@@ -56,6 +59,10 @@ public final class LogText {
     if (usual <= start || usual >= end) {
       return usual <= start ? start : end;
     }
+    return starts.computeIfAbsent(page, same -> lineStartFrom(usual));
+  }
+
+  private long lineStartFrom(long usual) {
     String ahead = read(usual - 1, usual + LONGEST_OVERHANG);
     int lineEnd = ahead.indexOf('\n');
     if (lineEnd >= 0) {

@@ -51,13 +51,10 @@ public record Page<T>(
       int start = Math.min(offset, all.size());
       if (cursor != null) {
         K key = keyAs(type);
-        start =
-            cursor.isBackwards()
-                ? Math.max(
-                    0,
-                    (int) all.stream().filter(item -> keyOf.apply(item).compareTo(key) < 0).count()
-                        - limit)
-                : (int) all.stream().filter(item -> keyOf.apply(item).compareTo(key) <= 0).count();
+        int most = cursor.side() == Cursor.Side.BEFORE ? -1 : 0;
+        int earlier =
+            (int) all.stream().filter(item -> keyOf.apply(item).compareTo(key) <= most).count();
+        start = cursor.isBackwards() ? Math.max(0, earlier - limit) : earlier;
       }
       int end = Math.min(all.size(), start + limit);
       return answer(
@@ -68,9 +65,9 @@ public record Page<T>(
           all.size());
     }
 
-    /** How many items of an endless list must be there to answer this. */
-    public long reach() {
-      return (cursor == null ? offset : keyAs(Integer.class) + 1L) + limit + 1;
+    /** For a list whose keys are places: how many items come before this stretch at most. */
+    public long start() {
+      return cursor == null ? offset : Math.max(0, keyAs(Integer.class) + 1L);
     }
 
     private <K> K keyAs(Class<K> type) {
@@ -88,13 +85,17 @@ public record Page<T>(
         boolean hasLater,
         @Nullable Integer total) {
       // All that followed a cursor may have gone, and then the way back starts from the cursor.
-      List<Object> firstKey =
-          !items.isEmpty() ? keyOf.apply(items.get(0)) : cursor == null ? null : cursor.key();
+      Cursor back =
+          !items.isEmpty()
+              ? new Cursor(Cursor.Side.BEFORE, keyOf.apply(items.get(0)))
+              : cursor == null ? null : new Cursor(Cursor.Side.UP_TO, cursor.key());
       return new Page<>(
           items,
           hasLater && cursor == null ? offset + limit : null,
-          hasLater ? new Cursor(false, keyOf.apply(items.get(items.size() - 1))).text() : null,
-          hasEarlier && firstKey != null ? new Cursor(true, firstKey).text() : null,
+          hasLater
+              ? new Cursor(Cursor.Side.AFTER, keyOf.apply(items.get(items.size() - 1))).text()
+              : null,
+          hasEarlier && back != null ? back.text() : null,
           total);
     }
   }

@@ -14,6 +14,7 @@ import dev.belfry.schemas.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -84,7 +85,7 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
   }
 
   public List<WorkerInfo> workers() {
-    return where("kind = 'WorkerStatus' order by key").stream()
+    return where("kind = 'WorkerStatus'").stream()
         .map(
             status -> {
               WorkerStatus worker = requireNonNull(status.getWorker());
@@ -100,6 +101,7 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
                   worker.getDraining(),
                   worker.getSkewMs());
             })
+        .sorted(Comparator.comparing(WorkerInfo::name))
         .toList();
   }
 
@@ -140,7 +142,10 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
   }
 
   public List<PoolInfo> pools() {
-    return where("kind = 'PoolStatus' order by key").stream().map(StatusQueries::poolOf).toList();
+    return where("kind = 'PoolStatus'").stream()
+        .map(StatusQueries::poolOf)
+        .sorted(Comparator.comparing(PoolInfo::name))
+        .toList();
   }
 
   Optional<PoolInfo> pool(String name) {

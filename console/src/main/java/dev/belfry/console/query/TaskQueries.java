@@ -66,7 +66,7 @@ public record TaskQueries(Database database, DagQueries dags) {
             () ->
                 database.list(
                     String.class,
-                    "select task_id from tasks where dag_id = ? and run_id = ?",
+                    "select task_id from present_tasks where dag_id = ? and run_id = ?",
                     run.dagId(),
                     run.runId()));
   }
@@ -79,7 +79,7 @@ public record TaskQueries(Database database, DagQueries dags) {
     for (String group :
         database.list(
             String.class,
-            "select state || ' ' || group_concat(task_id, ' ') from tasks where dag_id = ? and run_id = ? group by state",
+            "select state || ' ' || group_concat(task_id, ' ') from present_tasks where dag_id = ? and run_id = ? group by state",
             run.dagId(),
             run.runId())) {
       List<String> words = List.of(group.split(" "));
@@ -97,7 +97,7 @@ public record TaskQueries(Database database, DagQueries dags) {
         database
             .list(
                 Cell.class,
-                "select run_id, task_id, state from tasks where dag_id = ? and run_id in (select value from json_each(?)) and task_id in (select value from json_each(?))",
+                "select run_id, task_id, state from present_tasks where dag_id = ? and run_id in (select value from json_each(?)) and task_id in (select value from json_each(?))",
                 dagId,
                 Json.write(runs.stream().map(RunInfo::runId).toList()),
                 Json.write(taskIds))
@@ -197,7 +197,7 @@ public record TaskQueries(Database database, DagQueries dags) {
         TaskInfo.class,
         """
         select task_id, t.state, attempt, t.cause, start_date, coalesce(a.end_date, t.end_date) end_date, worker, t.error, coalesce(outputs, '{}') outputs
-        from tasks t left join attempts a using (dag_id, run_id, task_id, attempt, start_date)"""
+        from present_tasks t left join attempts a using (dag_id, run_id, task_id, attempt, start_date)"""
             + OF_TASKS,
         run.dagId(),
         run.runId(),

@@ -45,6 +45,7 @@ public final class Database {
     this.file = file.toAbsolutePath();
     var settings = new SQLiteConfig();
     settings.setReadOnly(true);
+
     this.readers = Jdbi.create(() -> settings.createConnection(url()));
     readers.registerColumnMapper(
         ByteBuffer.class,

@@ -160,13 +160,14 @@ final class Fold {
             ? letter.getDiedAt()
             : run == null ? null : run.getStartDate();
     writer.run(
-        "replace into statuses values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "replace into statuses values (?, ?,  ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         key,
         body.getSchema().getName(),
         status.getOwner(),
         run == null ? null : run.getRunId(),
         since == null ? Instant.EPOCH : since,
         run == null ? 0 : run.getDagVersion(),
+        run == null ? 0 : run.getCreatedAfter(),
         waits.stream().anyMatch(Wait::getBlocked),
         run != null && run.getAtRisk() && !run.getLate(),
         run != null && run.getLongRunning(),

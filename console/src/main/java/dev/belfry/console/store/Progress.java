@@ -149,7 +149,7 @@ final class Progress {
 
   private void writeTask(TaskStateChanged task) throws SQLException {
     writer.run(
-        "replace into tasks values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "replace into tasks values (?, ?,  ?, ?, ?, ?, ?, ?, ?, ?)",
         task.getDagId(),
         task.getRunId(),
         task.getTaskId(),
@@ -158,7 +158,8 @@ final class Progress {
         task.getCause(),
         task.getStartDate(),
         task.getEndDate(),
-        task.getError());
+        task.getError(),
+        task.getSequence());
   }
 
   /**

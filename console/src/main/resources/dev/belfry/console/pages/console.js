@@ -43,18 +43,19 @@ function morph(old, fresh) {
   }
 }
 
-// The row with a button that the mouse is on, by its key.
-function rowUnderPointer() {
-  const row = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest("tr[data-key], .note[data-key]");
-  return row?.querySelector("button, .button") ? row.dataset.key : null;
+// The key of the row that the mouse is on, if that has a button, and whether it is on the button itself.
+function underPointer() {
+  const element = pointer && document.elementFromPoint(pointer.x, pointer.y);
+  const row = element?.closest("tr[data-key], .note[data-key]");
+  return row?.querySelector("button, .button") ? { row: row.dataset.key, isOnButton: element.matches("button, .button") } : {};
 }
 
 // Returns false, and leaves the page as it was, if another row's button would come under the mouse.
 function show(fresh) {
-  const [row, focused] = [rowUnderPointer(), document.activeElement];
-  const before = row && main.cloneNode(true);
+  const [was, focused, before] = [underPointer(), document.activeElement, pointer && main.cloneNode(true)];
   morph(main, fresh);
-  const holds = row && ![row, null].includes(rowUnderPointer());
+  const is = underPointer();
+  const holds = is.row && is.row !== was.row && (was.row || is.isOnButton);
   if (holds) morph(main, before);
   if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
   return !holds;
@@ -119,6 +120,7 @@ function refreshNow() {
   refresh();
 }
 
+if (main.dataset.still) say("paused", main.dataset.still);
 // What was only just done takes a moment to reach the console.
 timer = setTimeout(refresh, document.querySelector("#notice, #failure") ? 500 : EVERY_MS);
 document.addEventListener("visibilitychange", () => {
@@ -133,6 +135,18 @@ if (document.getElementById("found")) document.getElementById("found").scrollInt
 else if (location.hash === "#end" || !new URLSearchParams(location.search).has("page")) goToEnd();
 
 // ---- Forms and keys
+
+// A row's button leads back to its page, which opens where it was, with the mouse still on that row.
+const left = JSON.parse(sessionStorage.getItem("left"));
+sessionStorage.removeItem("left");
+pointer = left?.pointer ?? null;
+if (left?.address === location.href) scrollTo(0, left.scrollY);
+document.addEventListener("submit", () => sessionStorage.setItem("left", JSON.stringify({ address: location.href, scrollY, pointer })));
+
+// The second half of a double click may land on the page that the first half opened.
+document.addEventListener("click", (event) => {
+  if (event.target.matches("button") && event.detail > 1) event.preventDefault();
+});
 
 document.addEventListener("input", () => document.getElementById("preview")?.classList.add("outdated"));
 

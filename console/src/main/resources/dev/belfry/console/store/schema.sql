@@ -42,13 +42,14 @@ create table runs (
 create index runs_by_date on runs (dag_id, logical_date, state);
 create index runs_by_state on runs (state, changed_at);
 create index runs_by_change on runs (changed_at);
-create index runs_unattended on runs (changed_at, dag_id, run_id) where unattended;
+create index unattended_by_time on runs (changed_at, dag_id, run_id) where unattended;
+create index unattended_by_dag on runs (dag_id, changed_at, run_id) where unattended;
 create index runs_ended_by_hand on runs (dag_id, logical_date) where cause = 'operator' and end_date is not null;
 
 -- Its start_date is that of its attempt, if the present state rests on one.
 create table tasks (
   dag_id text, run_id text, task_id text, state text not null, attempt integer not null, cause text not null,
-  start_date integer, end_date integer, error text, primary key (dag_id, run_id, task_id)
+  start_date integer, end_date integer, error text, sequence integer not null, primary key (dag_id, run_id, task_id)
 ) without rowid;
 
 -- ---- Runs and tasks, as they happened
@@ -77,6 +78,7 @@ create table late (
   occurred_at integer not null, sequence integer not null, primary key (dag_id, logical_date, own_id)
 ) without rowid;
 create index late_by_time on late (occurred_at, run_id, sequence);
+create index late_by_dag on late (dag_id, occurred_at, run_id, sequence);
 
 create table task_misses (
   dag_id text, run_id text, task_id text, due_at integer, kind text, primary key (dag_id, run_id, task_id, due_at, kind)
@@ -86,7 +88,7 @@ create table task_misses (
 create table events (
   dag_id text not null, sequence integer not null, kind integer not null, run_id text, occurred_at integer not null, avro blob not null
 );
-create unique index events_by_dag on events (dag_id, kind, sequence);
+create unique index events_by_dag on events (dag_id, kind, sequence, occurred_at);
 create index events_by_time on events (kind, occurred_at, dag_id, sequence);
 create index signals_by_run on events (dag_id, run_id, sequence) where run_id is not null;
 
@@ -102,12 +104,17 @@ create index logs_by_time on logs (written_at);
 
 -- queues is a JSON list of those in which the run's tasks wait.
 create table statuses (
-  key text primary key, kind text not null, owner text not null, run_id text, since integer not null, dag_version integer not null,
+  key text primary key, kind text not null, owner text not null, run_id text, since integer not null,
+  dag_version integer not null, created_after integer not null,
   blocked integer not null, at_risk integer not null, long_running integer not null, rejected integer not null, queues text,
   avro blob not null
 );
 create index statuses_by_kind on statuses (kind, blocked, at_risk, long_running);
 create index statuses_in_queues on statuses (queues) where queues is not null;
+
+-- A run that is made anew after runs.retention takes over an id, but none of the old run's tasks.
+create view present_tasks as
+select * from tasks t where sequence > coalesce((select created_after from statuses where key = t.dag_id || '/run/' || t.run_id), 0);
 
 -- No event says that a rejected edit was taken back; the DAG's status does.
 create view rejections as

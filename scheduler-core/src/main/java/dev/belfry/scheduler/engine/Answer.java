@@ -26,7 +26,6 @@ record Answer(
     List<String> details,
     @Nullable String runId,
     List<?> basis) {
-  static final int MOST_DETAILS = 1000;
 
   private Answer(Verdict verdict, String message) {
     this(verdict, message, message, List.of(), null, List.of());
@@ -39,10 +38,11 @@ record Answer(
 
   /** As in {@code applied("paused", "pause", dagId)}. */
   static Answer applied(String did, String wouldDo, String rest) {
-    return applied(did + " " + rest, wouldDo + " " + rest);
+    return inSentences(did + " " + rest, wouldDo + " " + rest);
   }
 
-  static Answer applied(String did, String wouldDo) {
+  /** For one whose two wordings differ in more than their first word. */
+  static Answer inSentences(String did, String wouldDo) {
     return new Answer(Verdict.APPLIED, did, "would " + wouldDo, List.of(), null, List.of());
   }
 
@@ -56,7 +56,12 @@ record Answer(
 
   Answer with(List<String> listed) {
     return new Answer(
-        verdict, message, intent, listed.stream().limit(MOST_DETAILS).toList(), runId, basis);
+        verdict,
+        message,
+        intent,
+        listed.stream().limit(CommandClient.MOST_DETAILS).toList(),
+        runId,
+        basis);
   }
 
   Answer about(Run run) {

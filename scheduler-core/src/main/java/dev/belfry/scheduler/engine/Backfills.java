@@ -10,6 +10,7 @@ import dev.belfry.events.RunType;
 import dev.belfry.events.TimeRange;
 import dev.belfry.model.text.Times;
 import dev.belfry.model.timetable.PlannedSlot;
+import dev.belfry.schemas.CommandClient;
 import dev.belfry.state.Backfill;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
@@ -130,8 +131,19 @@ final class Backfills {
     step.dag.getBackfills().add(backfill);
     step.slots.checkSoon();
     step.explanations.publishDag();
+    // A run that is under way is judged when the backfill reaches it, and may have ended by then.
+    List<Instant> listed =
+        backfill.getReprocess() == Reprocess.NONE
+            ? work
+            : slotsLeft(backfill)
+                .limit(PREVIEWED_SLOTS)
+                .filter(
+                    slot ->
+                        needsRun(backfill, slot)
+                            || step.runs.ofSlot(slot).filter(run -> !run.hasEnded()).isPresent())
+                .toList();
     List<Optional<String>> reruns =
-        work.stream().map(slot -> step.runs.ofSlot(slot).map(Run::standing)).toList();
+        listed.stream().map(slot -> step.runs.ofSlot(slot).map(Run::standing)).toList();
     return Answer.applied(
             "backfilling",
             "backfill",
@@ -140,13 +152,24 @@ final class Backfills {
                 + Spelling.count(total, "slot")
                 + (total <= PREVIEWED_SLOTS ? ", with " + work.size() + " to run" : ""))
         .with(
-            work.stream().limit(Answer.MOST_DETAILS).map(slot -> describe(slot, version)).toList())
-        .restingOn(version.number, total, work, reruns);
+            listed.stream()
+                .limit(CommandClient.MOST_DETAILS)
+                .map(slot -> describe(backfill, slot, version))
+                .toList())
+        .restingOn(version.number, Math.max(total, PREVIEWED_SLOTS), listed, reruns);
   }
 
-  private String describe(Instant slot, Version version) {
-    return (step.runs.ofSlot(slot).isPresent() ? "rerun " : "run ")
-        + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(slot.atZone(version.scheduling().zone()));
+  private String describe(Backfill backfill, Instant slot, Version version) {
+    String time =
+        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(slot.atZone(version.scheduling().zone()));
+    if (needsRun(backfill, slot)) {
+      return (step.runs.ofSlot(slot).isPresent() ? "rerun " : "run ") + time;
+    }
+    return "rerun "
+        + time
+        + " if it has "
+        + (backfill.getReprocess() == Reprocess.ALL ? "ended" : "failed")
+        + " by its turn";
   }
 
   /** Returns false if it ran out of budget. */
@@ -245,7 +268,7 @@ final class Backfills {
     runs.forEach(run -> step.lifecycle.stop(run, RunState.CANCELLED, Cause.OPERATOR));
     String which = Spelling.count(backfills.size(), "backfill");
     // Its runs come and go, so a preview cannot promise which they will be.
-    return Answer.applied(
+    return Answer.inSentences(
             "cancelled " + which + " and " + Spelling.count(runs.size(), "run"),
             "cancel "
                 + which

@@ -12,6 +12,7 @@ import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
 import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.CallbackRow;
@@ -194,11 +195,12 @@ final class CallbackRetries {
                 .toList()
             : step
                 .table
-                .under(Keys.DEAD_LETTERS, Answer.MOST_DETAILS, PointerRow.class)
+                .under(Keys.DEAD_LETTERS, CommandClient.MOST_DETAILS, PointerRow.class)
                 .values()
                 .stream()
                 .map(PointerRow::getTo)
                 .toList();
+    String which = ids.size() == CommandClient.MOST_DETAILS ? "the first " : "";
     List<Integer> attempts = new ArrayList<>();
     for (String id : ids) {
       CallbackRow row = requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class));
@@ -209,7 +211,7 @@ final class CallbackRetries {
         ? Answer.unchanged(
             step.dagId + " has no " + (only == null ? "dead letters" : "dead letter " + only))
         : wording
-            .apply(Spelling.count(ids.size(), "dead letter") + " of " + step.dagId)
+            .apply(which + Spelling.count(ids.size(), "dead letter") + " of " + step.dagId)
             .with(ids)
             .restingOn(ids, attempts);
   }

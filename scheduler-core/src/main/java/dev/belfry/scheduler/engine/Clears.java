@@ -32,6 +32,7 @@ record Clears(Step step) {
     List<String> basis = new ArrayList<>();
     for (Run run : runs) {
       String standing = run.standing() + run.outcomesOf(command.getTasks());
+      Set<String> started = run.startedTasks();
       Reruns.Change change =
           command.getLatest()
               ? step.reruns.toLatest(run)
@@ -41,7 +42,11 @@ record Clears(Step step) {
       added.addAll(change.added());
       if (change.moved() || !change.cleared().isEmpty()) {
         changed.add(run);
-        basis.add(standing + run.row.getVersion());
+        // A task that has started since the preview would now run twice.
+        basis.add(
+            standing
+                + run.row.getVersion()
+                + change.cleared().stream().filter(started::contains).toList());
       }
       if (cleared > MOST_TASKS) {
         throw tooMuch(MOST_TASKS + " tasks");

@@ -82,7 +82,8 @@ final class Explanations {
               row.getLongRunning(),
               row.getAtRisk(),
               row.getSlaMissed() || row.getDeadlineMissed(),
-              row.getVersion());
+              row.getVersion(),
+              row.getKeySalt());
     }
     row.setStatusHash(publishIfChanged(Keys.RUNS + run.id(), status, row.getStatusHash()));
   }

@@ -86,8 +86,13 @@ final class Pool {
     SpecificRecord body = input instanceof Input.Message message ? message.body() : null;
     if (body instanceof Command command) {
       Instant wakeAt = hasWork() ? now : null;
-      if (!answer(command)) {
-        return new Outcome(Map.of(), List.of(outputs.get(outputs.size() - 1)), wakeAt, false, null);
+      if (!obey(command)) {
+        return new Outcome(
+            Map.of(),
+            outputs.stream().filter(CommandResult.class::isInstance).toList(),
+            wakeAt,
+            false,
+            null);
       }
 
     } else if (body instanceof PoolRelease release) {
@@ -113,8 +118,8 @@ final class Pool {
     return new Outcome(table.changes(), outputs, hasWork() ? now : null, false, null);
   }
 
-  /** Puts out the result last. Returns false if nothing else of this step may be kept. */
-  private boolean answer(Command command) {
+  /** Returns false if nothing of this step may be kept but its answer. */
+  private boolean obey(Command command) {
     String key = Keys.command(command.getCommandId());
     CommandRow earlier = table.get(key, CommandRow.class);
     if (earlier != null) {
@@ -145,7 +150,8 @@ final class Pool {
           .forEach(next -> answer(ticketAt(next).getTicket(), false));
     }
     String size = Spelling.count(slots, "slot");
-    return Answer.applied("the pool " + name + " has " + size, "give the pool " + name + " " + size)
+    return Answer.inSentences(
+            "the pool " + name + " has " + size, "give the pool " + name + " " + size)
         .restingOn(String.valueOf(before));
   }
 

@@ -246,10 +246,10 @@ final class Publishing {
     cancelRunsOfDeleted();
     step.watchers.reviewAll();
     String count = Spelling.count(runs, "run");
-    return Answer.applied(
+    return Answer.inSentences(
             "deleted " + step.dagId + (runs == 0 ? "" : " and cancelled " + count),
             "delete " + step.dagId + (runs == 0 ? "" : " and cancel " + count))
-        .restingOn(step.dag.getVersion());
+        .restingOn(step.dag.getVersion(), runs > 0);
   }
 
   void cancelRunsOfDeleted() {

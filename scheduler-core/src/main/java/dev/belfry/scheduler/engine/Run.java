@@ -15,7 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** A run during a step: its header, and its tasks as they are asked for. */
 final class Run {
@@ -66,6 +68,13 @@ final class Run {
             row.getRepairs(),
             hasEnded() ? row.getState() : String.valueOf(row.getVerdict()))
         .toString();
+  }
+
+  /** Those that are under way or have succeeded. */
+  Set<String> startedTasks() {
+    return union(List.of(TaskSet.BEGUN, TaskSet.SUCCEEDED)).stream()
+        .mapToObj(index -> graph().task(index).id())
+        .collect(Collectors.toSet());
   }
 
   /** How each of these tasks has ended, if it has. */

@@ -75,7 +75,7 @@ record Triggers(Step step) {
     // A run that is named after the time of its trigger has no name before that.
     boolean isNamed = command.getRunId() != null || command.getLogicalDate() != null;
     Answer answer =
-        Answer.applied(
+        Answer.inSentences(
                 "triggered " + step.dagId + " as " + runId,
                 "trigger "
                     + step.dagId

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
+import dev.belfry.commands.Reprocess;
 import dev.belfry.commands.Verdict;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
@@ -98,6 +99,34 @@ class PlansTest {
             .toList();
     dag.succeed(attempt);
     commands.forEach(this::assertOutdated);
+  }
+
+  @Test
+  void aTaskBelowTheClearedOneThatHasStartedSinceThePreviewIsNotRunTwice() {
+    dag.publish("tasks: {a: {shell: x}, b: {shell: x, upstream: a}, pay: {shell: x, upstream: b}}");
+    dag.succeed(dag.triggerAndClaim());
+    AttemptId second = claim();
+    Command clear =
+        previewed(
+            Command.newBuilder(dag.command(CommandKind.CLEAR)).setTasks(List.of("a")).build());
+    dag.succeed(second);
+    assertOutdated(clear);
+  }
+
+  @Test
+  void aBackfillUpToNowListsTheRunUnderWayAndOutlastsASlotThatItLeavesAlone() {
+    dag.publish("schedule: '@hourly', " + PAYING);
+    dag.pass(Duration.ofMinutes(61));
+    Command backfill = dag.command(CommandKind.BACKFILL);
+    backfill.setFrom("2026-03-02");
+    backfill.setTo("2026-03-02");
+    assertThat(
+            preview(Command.newBuilder(backfill).setReprocess(Reprocess.ALL).build()).getDetails())
+        .containsExactly(
+            "run 2026-03-02T00:00:00Z", "rerun 2026-03-02T01:00:00Z if it has ended by its turn");
+    previewed(backfill);
+    dag.pass(Duration.ofHours(1));
+    assertThat(dag.answer(backfill)).startsWith("applied");
   }
 
   @Test
