@@ -35,8 +35,8 @@
           @for(int index = 0; index < chart.bars().size(); index++)
             !{Duration sla = chart.bars().get(index).sla();}
             @if(sla != null)
-              <line class="limit SLA" x1="${chart.edge(index)}" x2="${chart.edge(index + 1)}" y1="${chart.y(sla)}" y2="${chart.y(sla)}"/>
-              @if(chart.startsAnSla(index))<text class="label" x="${chart.edge(index)}" y="${chart.y(sla)}" dy="-5">SLA ${Durations.format(sla)}</text>@endif
+              @if(chart.reaches(sla))<line class="limit SLA" x1="${chart.edge(index)}" x2="${chart.edge(index + 1)}" y1="${chart.y(sla)}" y2="${chart.y(sla)}"/>@endif
+              @if(chart.startsAnSla(index))<text class="label" x="${chart.edge(index)}" y="${chart.y(sla)}" dy="-5">SLA ${Durations.format(sla)}${chart.reaches(sla) ? "" : " ↑"}</text>@endif
             @endif
           @endfor
           @if(chart.mean() != null)

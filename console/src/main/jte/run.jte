@@ -17,6 +17,7 @@
 @import java.util.List
 @import java.util.Map
 @import java.util.Optional
+@import org.apache.commons.lang3.StringUtils
 @param Frame frame
 @param DagInfo dag
 @param RunInfo run
@@ -80,7 +81,7 @@
           @for(TaskInfo task : tasks.items())
             !{List<Miss> own = misses.getOrDefault(task.taskId(), List.of());}
             <tr data-key="${task.taskId()}">
-              <th><a class="id" href="${Links.task(run.dagId(), run.runId(), task.taskId())}" title="${task.error()}">${task.taskId()}</a></th>
+              <th><span class="id"><a href="${Links.task(run.dagId(), run.runId(), task.taskId())}">${task.taskId()}</a>@if(task.error() != null) <small>${StringUtils.abbreviate(task.error(), 200)}</small>@endif</span></th>
               <td>@template.part.taskBadges(task, own)</td>
               <td>${task.attempt() == 0 ? "–" : String.valueOf(task.attempt())}</td>
               <td class="took">${Show.between(task.startDate(), task.endDate())}</td>

@@ -22,7 +22,7 @@
     @template.part.timeBox(frame, "from", "From logical date")
     @template.part.timeBox(frame, "to", "To logical date")
     <button>Filter</button>
-    <span class="soft">Dates are in ${zone}.</span>
+    <span class="soft">The range is of logical dates, in ${zone}.</span>
   </form>
   @template.part.problem(problem)
   @if(problem.isEmpty())
@@ -30,7 +30,7 @@
       @if(list.items().isEmpty())
         @template.part.empty(title = frame.query().isEmpty() ? "No runs yet" : "No run matches", hint = @`Runs appear here as they are created.`)
       @else
-        @template.part.runTable(list.items())
+        @template.part.runTable(list.items(), zone)
       @endif
       @template.part.pager(frame, list, "run")
     </section>

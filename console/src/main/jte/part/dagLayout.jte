@@ -24,6 +24,7 @@
     @if(frame.visitor().mayChange() && !dag.deleted())
       <div class="row">
         @template.part.atOnce(frame = frame, deed = dag.paused() ? Deed.RESUME : Deed.PAUSE, dag = dag.dagId())
+        <a class="button" href="${Links.to(Deed.DELETE.path(), "dag", dag.dagId())}">Delete…</a>
         @if(heading.hasTimetable())<a class="button" href="${Links.to(Deed.BACKFILL.path(), "dag", dag.dagId())}">Backfill…</a>@endif
         @if(dag.allowManual())<a class="button primary" href="${Links.to(Deed.TRIGGER.path(), "dag", dag.dagId())}">Trigger…</a>@endif
       </div>

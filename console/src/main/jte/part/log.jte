@@ -6,6 +6,7 @@
 @param int attempt
 !{String stay = frame.with("attempt", attempt, "page", view.page());}
 @if(view.log().hasLostItsStart() && !view.hasEarlier())<p class="padded soft" data-key="lost">The start of this log is past its retention.</p>@endif
+@if(view.log().isOverTheLimit())<p class="padded soft" data-key="over">This log is over the limit of 10 MB, so parts of it may be left out. A search for <code>[belfry]</code> finds where.</p>@endif
 <div id="log" class="log" tabindex="0" role="log" data-stay="${stay}" data-ends="${!view.hasLater()}">
   <pre>@for(LogView.Part part : view.parts())<span id="${part.key()}">@for(Screen.Span span : part.spans())@if(span.style().isEmpty())${span.text()}@else<span class="${span.style()}">${span.text()}</span>@endif@endfor</span>@endfor</pre>
 </div>

@@ -102,7 +102,8 @@ class ActionsTest extends SimulatedSite {
     Document second = open("/do/clear?dag=etl&run=bad");
     press(first, "Confirm");
     pass(Duration.ofHours(1));
-    assertThat(text(press(second, "Confirm"), "#notice")).contains("nothing was done");
+    assertThat(text(press(second, "Confirm"), "#notice, #standing"))
+        .contains("nothing was done", "success");
     pass(Duration.ofHours(1));
     assertThat(started("pay")).containsExactly("good", "bad");
   }
@@ -205,6 +206,8 @@ class ActionsTest extends SimulatedSite {
     Document form = follow(open("/runs?dag=et&from=2026-03-02&to=2026-03-02"), "Clear runs…");
     assertThat(text(press(form, "Preview", "runs", "all of them"), "#preview"))
         .contains("4 tasks of 2 runs");
+    assertThat(text(press(form, "Preview", "only", "pay"), "[role=alert]"))
+        .contains("also in those that succeeded");
     press(press(form, "Preview"), "Confirm");
     pass(Duration.ofHours(1));
     assertThat(started("pay")).containsExactly("good", "bad");
@@ -221,17 +224,18 @@ class ActionsTest extends SimulatedSite {
     Document list = open("/dead-letters");
     assertThat(text(list, "[data-key=one] th")).isEqualTo("etl bad / load");
     assertThat(text(press(list.expectFirst("[data-key=one]"), "Retry"), "#notice"))
-        .isEqualTo("Done: sent 1 dead letter of etl again.");
+        .isEqualTo("Done: sent 1 dead letter of etl again: on_failure_callback of bad / load.");
     press(follow(list.expectFirst("[data-key=two]"), "Discard…"), "Confirm");
     Document all = follow(open("/dead-letters"), "Retry all…");
     die("other", "five", "{\"type\": \"IntervalsSkipped\"}");
-    Document rest = press(all, "Confirm");
-    assertThat(text(rest, "#notice")).contains("not done for 1 of the 2 DAGs");
+    press(open("/dead-letters").expectFirst("[data-key=four]"), "Retry");
+    assertThat(text(press(all, "Confirm"), "#notice"))
+        .isEqualTo("Done: retried 1 dead letter; 1 had been dealt with since the preview.");
     assertThat(engine.all(Delivery.class))
         .extracting(Delivery::getCallbackId)
-        .containsExactly("one", "three");
+        .containsExactly("one", "four", "three");
     assertThat(text(press(follow(open("/dead-letters"), "Discard all…"), "Confirm"), "body"))
-        .contains("discarded 2 dead letters of other", "No dead letters");
+        .contains("discarded 1 dead letter", "No dead letters");
   }
 
   @Test

@@ -36,6 +36,8 @@ class HistoryTest extends SimulatedSite {
     for (String cell : grid.select(".grid a").eachAttr("href")) {
       assertThat(open(cell).select("#failure")).isEmpty();
     }
+    assertThat(text(open("/do/clear?dag=d&run=r1&task=old"), "#preview"))
+        .contains("to version 2, which has no task 'old'");
     Document change = follow(open("/dags/d/runs/r2"), "2");
     assertThat(text(change, ".diff .removed")).contains("old");
     assertThat(text(change, ".diff .added")).contains("new");
@@ -145,7 +147,7 @@ class HistoryTest extends SimulatedSite {
     assertThat(text(open("/dags/d/runs/r1"), ".facts"))
         .contains("Its SLA 2026-03-02 03:00:00", "Its deadline 2026-03-02 01:05:00");
     assertThat(open("/dags/d/durations").select(".label").eachText())
-        .containsExactly("SLA 2h", "SLA 30m", "mean 10m");
+        .containsExactly("SLA 2h ↑", "SLA 30m", "mean 10m");
   }
 
   @Test

@@ -145,10 +145,12 @@ class HomeTest extends SimulatedSite {
                 new FolderReport.BrokenFile("d", "d.yaml:1:1: days.csv is missing"),
                 new FolderReport.BrokenFile(null, "x.yaml:1:1: no YAML"),
                 new FolderReport.BrokenFile(null, "y.yaml:1:1: no YAML")),
-            Set.of("d", "fresh"));
+            Set.of("d"),
+            Set.of("d", "fresh"),
+            model.now);
     assertThat(counted()).containsExactly("3Rejected");
     assertThat(text(open("/"), "#rejected")).contains("days.csv", "x.yaml", "y.yaml");
-    model.folder = new FolderReport(List.of(), Set.of("d", "fresh"));
+    model.folder = new FolderReport(List.of(), Set.of("d"), Set.of(), model.now.plusSeconds(1));
     publish("d", "{dag_id: d, tasks: {a: {shell: work}}}", null);
     assertThat(counted()).isEmpty();
   }
@@ -161,6 +163,17 @@ class HomeTest extends SimulatedSite {
     assertThat(text(open("/"), "#rejected")).contains("belongs to the source one");
     assertThat(text(open("/dags"), "[data-key=d]")).doesNotContain("rejected");
     tell("d", new Publication("{dag_id: d, tasks: {b: {noop: true}}}", null, null, "two", true));
+    assertThat(counted()).isEmpty();
+  }
+
+  @Test
+  void aDagWhoseFileHasGoneCountsUntilItIsDeleted() throws Exception {
+    start(NOON, QUIET);
+    publish("d", "{dag_id: d, tasks: {a: {noop: true}}}", "folder");
+    assertThat(counted()).isEmpty();
+    model.folder = new FolderReport(List.of(), Set.of(), Set.of(), model.now);
+    assertThat(text(open("/"), "#rejected")).contains("no file in the folder defines it");
+    press(follow(open("/dags/d"), "Delete…"), "Confirm");
     assertThat(counted()).isEmpty();
   }
 }

@@ -80,6 +80,17 @@ class LogsTest extends SimulatedSite {
   }
 
   @Test
+  void severalProgressBarsAtOnceShowTheirLastStates() throws Exception {
+    print(
+        List.of(
+            "a: 0%\nb: 0%\n",
+            "\u001b[2A\u001b[2K\ra: done\r\u001b[2B",
+            "\u001b[A\u001b[2K\u001b[38;5;208mb: slow\u001b[m\nend\n"));
+    assertThat(shown(open(TASK))).isEqualTo("a: done\nb: slow\nend\n");
+    assertThat(text(open(TASK), ".ink-yellow")).isEqualTo("b: slow");
+  }
+
+  @Test
   void aSearchCoversTheWholeLogAndLeadsToTheLine() throws Exception {
     print(
         List.of(

@@ -27,5 +27,8 @@ public final class Limits {
   public static final Duration SHORTEST_INTERVAL = Duration.ofMillis(100);
   public static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
 
+  /** Beyond this, an attempt's log keeps only excerpts and its end. */
+  public static final int LOG_CHARS = 10 << 20;
+
   private Limits() {}
 }

@@ -1,5 +1,6 @@
 package dev.belfry.tasks;
 
+import dev.belfry.model.Limits;
 import java.util.function.Consumer;
 
 /**
@@ -7,7 +8,6 @@ import java.util.function.Consumer;
  * and passes on excerpts, so that a reader still sees the attempt move.
  */
 final class LogChunks {
-  static final int MOST_CHARS = 10 * 1024 * 1024;
   private static final int CHUNK_CHARS = 64 * 1024;
   private static final int EXCERPT_CHARS = 4096;
   private static final int TICKS_PER_EXCERPT = 4;
@@ -27,7 +27,7 @@ final class LogChunks {
 
   void append(String text) {
     unsent.append(text);
-    while (sent < MOST_CHARS && unsent.length() >= CHUNK_CHARS) {
+    while (sent < Limits.LOG_CHARS && unsent.length() >= CHUNK_CHARS) {
       send(CHUNK_CHARS);
     }
     if (unsent.length() > 2 * CHUNK_CHARS) {
@@ -41,7 +41,7 @@ final class LogChunks {
   /** To be called twice a second. */
   void tick() {
     ticks++;
-    if (sent < MOST_CHARS) {
+    if (sent < Limits.LOG_CHARS) {
       send(CHUNK_CHARS);
     } else if (unsent.length() > EXCERPT_CHARS && !droppedSinceTick && ticks >= nextCatchUp) {
       // The flood is over, and what follows it should not wait behind its end.
@@ -66,7 +66,7 @@ final class LogChunks {
               : "\n[belfry] "
                   + dropped
                   + " characters are left out here, because the log is over the limit of "
-                  + (MOST_CHARS >> 20)
+                  + (Limits.LOG_CHARS >> 20)
                   + " MB\n";
       out.accept(gap + unsent.substring(0, count));
       unsent.delete(0, count);

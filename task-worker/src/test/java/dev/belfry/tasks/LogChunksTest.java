@@ -2,6 +2,7 @@ package dev.belfry.tasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.model.Limits;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,13 +33,13 @@ class LogChunksTest {
       log.append(MEGABYTE);
       log.tick();
     }
-    assertThat(shown.length() - LogChunks.MOST_CHARS).isBetween(200_000, 300_000);
+    assertThat(shown.length() - Limits.LOG_CHARS).isBetween(200_000, 300_000);
     String trace = "at a line of the error\n".repeat(2000);
     log.append(trace);
     log.tick();
     log.finish();
     String all = shown.toString();
-    assertThat(all.substring(LogChunks.MOST_CHARS)).endsWith(trace);
+    assertThat(all.substring(Limits.LOG_CHARS)).endsWith(trace);
     long leftOut =
         Pattern.compile("(\\d+) characters are left out")
             .matcher(all)

@@ -9,6 +9,8 @@ import dev.belfry.model.document.DagDocument;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Problem;
+import dev.belfry.model.text.Scalars;
+import dev.belfry.text.Spelling;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +43,9 @@ final class BrokenFiles {
   /** The rejections are by DAG. */
   record Findings(List<FolderReport.BrokenFile> files, Map<String, Rejection> rejections) {}
 
+  /** For a file that is no YAML, and that has not been seen whole. */
+  private static final Pattern STATED_ID = Pattern.compile("(?m)^dag_id: *[\"']?([^\\s\"']+)");
+
   private final Map<Path, Set<String>> dagsOf = new HashMap<>();
 
   Findings in(DagFiles.Scan scan) {
@@ -57,12 +63,12 @@ final class BrokenFiles {
     var findings = new Findings(new ArrayList<>(), new LinkedHashMap<>());
     byFile.forEach(
         (file, entries) -> {
-          Set<String> vanished = dagsOf.getOrDefault(file, Set.of());
           Set<String> kept = idsIn(entries);
           for (DagFiles.Entry entry : entries) {
             String id = entry.document().dagId();
             if (entry.document().dag() == null) {
-              Set<String> ids = id == null ? vanished : Set.of(id);
+              Set<String> ids =
+                  id == null ? dagsOf.getOrDefault(file, guessIds(entry, stated)) : Set.of(id);
               kept.addAll(ids);
               note(entry, ids, findings);
             }
@@ -72,8 +78,22 @@ final class BrokenFiles {
     return findings;
   }
 
+  private static Set<String> guessIds(DagFiles.Entry entry, Set<String> stated) {
+    return STATED_ID
+        .matcher(entry.document().text())
+        .results()
+        .map(line -> line.group(1))
+        .filter(id -> Scalars.isId(id) && !stated.contains(id))
+        .collect(Collectors.toSet());
+  }
+
   private static void note(DagFiles.Entry entry, Set<String> ids, Findings findings) {
-    String error = entry.document().errors().get(0).describe(entry.file().toString());
+    List<Problem> errors = entry.document().errors();
+    String error =
+        errors.get(0).describe(entry.file().toString())
+            + (errors.size() == 1
+                ? ""
+                : "\nand " + Spelling.count(errors.size() - 1, "more error"));
     if (ids.isEmpty()) {
       findings.files().add(new FolderReport.BrokenFile(null, error));
     }
@@ -83,22 +103,21 @@ final class BrokenFiles {
     }
   }
 
-  /** The scheduler cannot see that a calendar's file is missing, or that an id is used twice. */
+  /**
+   * The scheduler cannot see that a calendar's file is missing, that an id is used twice, or on
+   * which line of its file a document starts.
+   */
   private static Rejection rejectionOf(DagDocument document) {
     String text =
         document.text().getBytes(UTF_8).length <= Limits.DOCUMENT_BYTES ? document.text() : "";
     List<Problem> seen =
         DagReader.readOne(text, new DagReader.Surroundings(null, null, Instant.now())).errors();
-    boolean seesTheSame =
-        seen.stream()
-            .map(Problem::message)
-            .toList()
-            .equals(document.errors().stream().map(Problem::message).toList());
-    return new Rejection(
-        text,
-        seesTheSame
-            ? null
-            : document.errors().stream().map(Problem::inOneLine).collect(joining("; ")));
+    String errors = inOneLine(document.errors());
+    return new Rejection(text, inOneLine(seen).equals(errors) ? null : errors);
+  }
+
+  private static String inOneLine(List<Problem> errors) {
+    return errors.stream().map(Problem::inOneLine).collect(joining("; "));
   }
 
   private static Set<String> idsIn(List<DagFiles.Entry> entries) {

@@ -26,6 +26,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ final class DagWatcher implements Role {
   private final CompletableFuture<Void> ended;
   private final BrokenFiles brokenFiles = new BrokenFiles();
   private final Set<String> everRejected = new HashSet<>();
+  private final Instant startedAt = Instant.now();
   private Set<String> reported = Set.of();
   private Set<String> broken = Set.of();
   private volatile @Nullable String firstDag;
@@ -94,10 +97,13 @@ final class DagWatcher implements Role {
     Map<String, String> texts = Documents.textsOf(entries);
     BrokenFiles.Findings findings = brokenFiles.in(scan);
     everRejected.addAll(findings.rejections().keySet());
-    reports.accept(new FolderReport(findings.files(), Set.copyOf(everRejected)));
+    Set<String> stated =
+        Stream.concat(texts.keySet().stream(), findings.rejections().keySet().stream())
+            .collect(Collectors.toSet());
+    reports.accept(new FolderReport(findings.files(), stated, Set.copyOf(everRejected), startedAt));
     findings.files().stream()
         .map(FolderReport.BrokenFile::error)
-        .filter(error -> !messages.contains(error))
+        .filter(error -> messages.stream().noneMatch(error::startsWith))
         .forEach(messages::add);
     if (entries.isEmpty()) {
       messages.add("There is no DAG in " + folder + " yet.");
@@ -105,7 +111,7 @@ final class DagWatcher implements Role {
     if (texts.size() == entries.size()) {
       // Deleting would cancel runs, which is too much to read into a file that was moved.
       published.keySet().stream()
-          .filter(dag -> !texts.containsKey(dag) && !findings.rejections().containsKey(dag))
+          .filter(dag -> !stated.contains(dag))
           .forEach(
               dag ->
                   messages.add(

@@ -65,4 +65,14 @@ class BrokenFilesTest {
         .contains("none.csv")
         .doesNotContain("reads no files");
   }
+
+  @Test
+  void aFileThatBrokeUnwatchedIsTiedToItsDagAndLinesCountFromTheFilesStart() throws IOException {
+    after("a.yaml", dag("sales") + "bad: [");
+    BrokenFiles.Findings findings =
+        after("b.yaml", dag("first") + "---\n" + dag("second") + "slaa: 1h\nownr: x");
+    assertThat(findings.rejections()).containsOnlyKeys("sales", "second");
+    assertThat(findings.rejections().get("second").fault()).contains("line 6", "line 7");
+    assertThat(findings.files().get(1).error()).endsWith("and 1 more error");
+  }
 }

@@ -1,22 +1,26 @@
 package dev.belfry.console.pages;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.commands.Verdict;
 import dev.belfry.console.api.Sender;
+import dev.belfry.console.query.Page;
 import dev.belfry.console.query.Queries;
+import dev.belfry.console.query.StatusQueries;
 import dev.belfry.model.text.LocalTimes;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.text.InvalidValue;
+import dev.belfry.text.Spelling;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
@@ -27,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * sends its plan back, so that the scheduler does that or nothing.
  */
 public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
-  public static final int MOST_DAGS = 200;
+  private static final int MOST_LETTERS = 1000;
 
   /** Servers and proxies refuse addresses that are much longer. */
   private static final int LONGEST_ADDRESS = 3000;
@@ -47,7 +51,7 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
     } else if (wantsPreview || form.inputs().isEmpty()) {
       keepingTheForm(context, form, () -> preview(context, form, ""));
     } else {
-      show(context, form, List.of(), "");
+      show(context, form, null, "");
     }
   }
 
@@ -68,38 +72,51 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
 
   private void confirm(Context context, Form form) {
     Map<String, String> plans = form.plans();
-    List<Command> commands =
-        (plans.isEmpty() ? List.of(form.dagId()) : plans.keySet())
-            .stream().map(form::commandFor).toList();
-    commands.forEach(command -> command.setPlan(plans.get(command.getDagId())));
+    List<Command> commands = new ArrayList<>();
+    for (String target : plans.isEmpty() ? Set.of(form.dagId()) : plans.keySet()) {
+      Command command = form.commandFor(target);
+      command.setPlan(plans.get(target));
+      commands.add(command);
+    }
+    String letter = letterOf(form).map(words -> ": " + words).orElse("");
     List<CommandResult> results = sender.send(commands);
-    List<CommandResult> refused =
-        results.stream().filter(result -> result.getVerdict() == Verdict.REFUSED).toList();
-    if (!refused.isEmpty()) {
-      String what =
-          refused.size() < results.size()
-              ? "this was not done for " + refused.size() + " of the " + results.size() + " DAGs"
-              : "nothing was done";
+    CommandResult first = results.get(0);
+    long refused =
+        results.stream().filter(result -> result.getVerdict() == Verdict.REFUSED).count();
+    if (form.deed().isBulk()) {
+      String done =
+          (form.deed() == Deed.RETRY_ALL ? "retried " : "discarded ")
+              + Spelling.count(results.size() - refused, "dead letter");
+      finish(
+          context,
+          form.back(),
+          new Notice(
+              refused < results.size() ? Verdict.APPLIED : Verdict.UNCHANGED,
+              done
+                  + (refused == 0
+                      ? ""
+                      : "; " + refused + " had been dealt with since the preview")));
+    } else if (refused > 0) {
       goToPreview(
           context,
           form,
           new Notice(
               Verdict.REFUSED,
-              what
+              "nothing was done"
                   + (plans.isEmpty()
                       ? ""
-                      : ", because the form or the facts have changed since the preview. Here is a new one")));
-      return;
+                      : ", because the form or the facts have changed since the preview. Read this new one with care")));
+    } else {
+      finish(
+          context,
+          form.deed() == Deed.TRIGGER ? Links.run(first.getDagId(), first.getRunId()) : form.back(),
+          new Notice(first.getVerdict(), first.getMessage() + letter));
     }
-    CommandResult first = results.get(0);
-    renderer.leaveNotice(
-        context,
-        new Notice(
-            first.getVerdict(),
-            results.stream().map(CommandResult::getMessage).collect(joining("; "))));
-    context.redirect(
-        form.deed() == Deed.TRIGGER ? Links.run(first.getDagId(), first.getRunId()) : form.back(),
-        HttpStatus.SEE_OTHER);
+  }
+
+  private void finish(Context context, String next, Notice notice) {
+    renderer.leaveNotice(context, notice);
+    context.redirect(next, HttpStatus.SEE_OTHER);
   }
 
   /** A preview that has an address of its own can be gone back to without sending a form again. */
@@ -112,33 +129,40 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
     if (notice != null) {
       renderer.leaveNotice(context, notice);
     }
-    context.redirect(address, HttpStatus.SEE_OTHER);
+    context.redirect(address + "#preview", HttpStatus.SEE_OTHER);
   }
 
   private void preview(Context context, Form form, String problem) {
-    List<String> dagIds =
-        !form.deed().isBulk()
-            ? List.of(form.dagId())
-            : queries
-                .statuses()
-                .dagsWithDeadLetters(
-                    queries.dags().choose(form.dagId().isEmpty() ? null : form.dagId()));
-    List<Command> commands = dagIds.stream().limit(MOST_DAGS).map(form::commandFor).toList();
-    commands.forEach(command -> command.setDryRun(true));
-    if (commands.isEmpty()) {
-      throw new InvalidValue("there are no dead letters");
+    if (form.deed().isBulk()) {
+      Page<StatusQueries.DeadLetterInfo> letters =
+          queries
+              .statuses()
+              .deadLetters(
+                  queries.dags().choose(form.dagId().isEmpty() ? null : form.dagId()),
+                  Page.Request.first(MOST_LETTERS));
+      show(
+          context,
+          form,
+          Preview.ofLetters(
+              form.deed(), letters, dryRun(form, letters.map(Form::targetOf).items())),
+          problem);
+    } else {
+      show(
+          context,
+          form,
+          Preview.of(
+              form.deed(),
+              form.dagId(),
+              dryRun(form, List.of(form.dagId())).get(0),
+              queries.dags().zoneOf(form.dagId())),
+          problem);
     }
-    show(
-        context,
-        form,
-        sender.send(commands),
-        dagIds.size() > MOST_DAGS
-            ? "this takes the first "
-                + MOST_DAGS
-                + " of "
-                + dagIds.size()
-                + " DAGs; do it again for the rest"
-            : problem);
+  }
+
+  private List<CommandResult> dryRun(Form form, List<String> targets) {
+    List<Command> commands = targets.stream().map(form::commandFor).toList();
+    commands.forEach(command -> command.setDryRun(true));
+    return sender.send(commands);
   }
 
   private void keepingTheForm(Context context, Form form, Runnable work) {
@@ -146,11 +170,11 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
       work.run();
     } catch (BelfryException | KafkaException e) {
       context.status(e instanceof InvalidValue ? 400 : 503);
-      show(context, form, List.of(), BelfryException.describe(e));
+      show(context, form, null, BelfryException.describe(e));
     }
   }
 
-  private void show(Context context, Form form, List<CommandResult> preview, String problem) {
+  private void show(Context context, Form form, @Nullable Preview preview, String problem) {
     renderer.page(
         context,
         "action",
@@ -158,13 +182,13 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
             "form",
             form,
             "preview",
-            preview,
+            Optional.ofNullable(preview),
             "problem",
             problem,
-            "zone",
-            queries.dags().zoneOf(form.dagId()).getId(),
             "subject",
-            subjectOf(form)));
+            subjectOf(form),
+            "run",
+            queries.runs().find(form.dagId(), form.values().getOrDefault("run", ""))));
   }
 
   /** The scheduler's answer names a backfill or a dead letter only by its id. */
@@ -179,19 +203,17 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
                         + LocalTimes.of(found.from(), zone)
                         + " to "
                         + LocalTimes.of(found.to(), zone));
-    Stream<String> letter =
-        queries
-            .statuses()
-            .deadLetter(form.dagId(), form.values().getOrDefault("callback", ""))
-            .stream()
-            .map(
-                found ->
-                    found.callback()
-                        + (found.runId() == null ? "" : " of " + found.runId())
-                        + (found.taskId() == null ? "" : " / " + found.taskId()));
-    return Stream.concat(backfill, letter)
+    return backfill
         .findFirst()
+        .or(() -> letterOf(form))
         .orElse(form.values().getOrDefault("task", form.values().getOrDefault("pool", "")));
+  }
+
+  private Optional<String> letterOf(Form form) {
+    return queries
+        .statuses()
+        .deadLetter(form.dagId(), form.values().getOrDefault("callback", ""))
+        .map(Show::letter);
   }
 
   private Form formOf(Deed deed, Map<String, List<String>> parameters) {

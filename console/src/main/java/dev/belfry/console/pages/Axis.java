@@ -20,6 +20,12 @@ final class Axis {
           .map(Durations::parse)
           .toList();
 
+  /**
+   * A limit further off than this many times the longest bar would flatten the bars, and is named
+   * without a line.
+   */
+  static final int FURTHEST = 4;
+
   private Axis() {}
 
   /** Three to seven round lengths, from zero. */

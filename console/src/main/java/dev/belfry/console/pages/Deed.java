@@ -15,6 +15,7 @@ public enum Deed {
   MARK_FAILED("Mark failed", CommandKind.MARK_FAILED),
   PAUSE("Pause", CommandKind.PAUSE),
   RESUME("Resume", CommandKind.RESUME),
+  DELETE("Delete", CommandKind.DELETE),
   RETRY("Retry", CommandKind.RETRY_DEAD_LETTERS),
   RETRY_ALL("Retry all", CommandKind.RETRY_DEAD_LETTERS),
   DISCARD("Discard", CommandKind.DISCARD_DEAD_LETTERS),
@@ -38,12 +39,7 @@ public enum Deed {
     return this == PAUSE || this == RESUME || this == RETRY || this == POOL;
   }
 
-  /** The details of the others are ids of dead letters, which tell a person nothing. */
-  public boolean listsDetails() {
-    return kind != CommandKind.RETRY_DEAD_LETTERS && kind != CommandKind.DISCARD_DEAD_LETTERS;
-  }
-
-  /** Whether it is a command for each of several DAGs. */
+  /** Whether it is a command for each of several dead letters. */
   boolean isBulk() {
     return this == RETRY_ALL || this == DISCARD_ALL;
   }

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,11 +48,15 @@ public record DurationChart(List<Bar> bars, @Nullable Duration mean, Duration to
                 execution ->
                     Axis.length(execution.startDate(), execution.endDate(), now).toMillis())
             .average();
+    Duration longest =
+        bars.stream()
+            .map(bar -> bar.run().duration())
+            .reduce(Duration.ofMillis(10), Durations::longer);
     Duration top =
         bars.stream()
-            .flatMap(
-                bar -> Stream.concat(Stream.of(bar.run().duration()), Stream.ofNullable(bar.sla())))
-            .reduce(Duration.ofMillis(10), Durations::longer);
+            .map(Bar::sla)
+            .filter(sla -> sla != null && sla.compareTo(longest.multipliedBy(Axis.FURTHEST)) <= 0)
+            .reduce(longest, Durations::longer);
     return new DurationChart(
         bars, mean.isPresent() ? Duration.ofMillis((long) mean.getAsDouble()) : null, top);
   }
@@ -101,8 +104,12 @@ public record DurationChart(List<Bar> bars, @Nullable Duration mean, Duration to
     return Axis.percent(step() * 0.7);
   }
 
+  public boolean reaches(Duration length) {
+    return length.compareTo(top) <= 0;
+  }
+
   public String y(Duration length) {
-    return Axis.percent(100 - MARGIN - share(length));
+    return Axis.percent(100 - MARGIN - share(Durations.shorter(length, top)));
   }
 
   public String top(Block block) {

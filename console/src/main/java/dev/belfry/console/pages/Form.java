@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.Reprocess;
 import dev.belfry.console.api.Guard;
+import dev.belfry.console.query.StatusQueries;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.schemas.CommandClient;
 import dev.belfry.text.InvalidValue;
@@ -18,6 +19,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +70,14 @@ public record Form(Deed deed, List<Input> inputs, Map<String, String> values) {
             .collect(joining("&", "?", ""));
   }
 
-  /** By DAG, the plans of the preview that was on the page. */
+  /**
+   * What one command is for: a DAG's id, and for one of several dead letters a slash and its id.
+   */
+  static String targetOf(StatusQueries.DeadLetterInfo letter) {
+    return letter.dagId() + "/" + letter.callbackId();
+  }
+
+  /** By target, the plans of the preview that was on the page. */
   Map<String, String> plans() {
     return values.keySet().stream()
         .filter(name -> name.startsWith(PLAN))
@@ -80,17 +89,21 @@ public record Form(Deed deed, List<Input> inputs, Map<String, String> values) {
                 TreeMap::new));
   }
 
-  Command commandFor(String dagId) {
-    Command command = CommandClient.command(deed.kind, dagId);
+  Command commandFor(String target) {
+    boolean leavesSuccesses =
+        deed == Deed.CLEAR_RANGE && !given("runs").equals(Optional.of(Input.RERUN));
+    if (leavesSuccesses && given("only").isPresent()) {
+      throw new InvalidValue(
+          "a task is cleared in every run of the range, also in those that succeeded",
+          "choose all of them, or leave the task empty");
+    }
+    Command command = CommandClient.command(deed.kind, StringUtils.substringBefore(target, "/"));
     command.setRunId(given("run").or(() -> given("run_id")).orElse(null));
     command.setTasks(given("task").or(() -> given("only")).stream().toList());
     command.setLogicalDate(given("logical_date").orElse(null));
     command.setFrom(given("from").orElse(null));
     command.setTo(given("to").orElse(null));
-    command.setLatest(
-        deed == Deed.CLEAR_RANGE
-            && given("only").isEmpty()
-            && !given("runs").equals(Optional.of(Input.RERUN)));
+    command.setLatest(leavesSuccesses);
     command.setReprocess(
         read(
                 "reprocess",
@@ -100,7 +113,8 @@ public record Form(Deed deed, List<Input> inputs, Map<String, String> values) {
             .orElse(null));
     command.setMaxActiveRuns(
         read("max_active_runs", text -> Scalars.number(text, 1, 1_000_000)).orElse(null));
-    command.setCallbackId(given("callback").orElse(null));
+    command.setCallbackId(
+        deed.isBulk() ? StringUtils.substringAfter(target, "/") : given("callback").orElse(null));
     command.setBackfillId(given("backfill").orElse(null));
     command.setPool(given("pool").orElse(null));
     command.setSlots(read("slots", text -> Scalars.number(text, 0, 1_000_000)).orElse(null));

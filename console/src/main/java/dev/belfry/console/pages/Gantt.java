@@ -26,11 +26,6 @@ public record Gantt(
     Map<String, List<TaskQueries.AttemptInfo>> attempts,
     Map<String, Instant> limits,
     List<Line> lines) {
-  /**
-   * A limit further off than this many times the run's length would flatten the bars, and is named
-   * without a line.
-   */
-  private static final int FURTHEST = 4;
 
   /** One execution, with the running time that came before it. */
   public record Stretch(Instant start, Duration length, Duration before) {}
@@ -64,7 +59,9 @@ public record Gantt(
           "SLA",
           (same, earlier) -> applied.sla(run, execution).map(stretch.start()::plus).orElse(null));
       Duration reach =
-          stretches.size() == executions.size() ? total.multipliedBy(FURTHEST) : stretch.length();
+          stretches.size() == executions.size()
+              ? total.multipliedBy(Axis.FURTHEST)
+              : stretch.length();
       limits.forEach(
           (name, due) -> {
             Duration away = Duration.between(stretch.start(), due);

@@ -49,7 +49,7 @@ public record Input(String name, String label, String usual, List<String> choice
               new Input(
                   "only",
                   "Task",
-                  "If given, this task and all below it run again, in every run of the range"));
+                  "If given, this task and all below it run again. It needs all of the runs"));
       case POOL -> List.of(new Input("slots", "Slots", ""));
       default -> List.of();
     };

@@ -71,12 +71,18 @@ final class Pen {
     int index = next(rest);
     return index < 16
         ? index % 8
-        : index < 232 ? nearest((index - 16) / 36, (index - 16) / 6 % 6, (index - 16) % 6) : 0;
+        : index < 232
+            ? nearest(level((index - 16) / 36), level((index - 16) / 6), level(index - 16))
+            : 0;
   }
 
   private static int nearest(int red, int green, int blue) {
     int half = Math.max(red, Math.max(green, blue)) / 2;
     return (red > half ? 1 : 0) + (green > half ? 2 : 0) + (blue > half ? 4 : 0);
+  }
+
+  private static int level(int steps) {
+    return steps % 6 == 0 ? 0 : 55 + 40 * (steps % 6);
   }
 
   private static int next(Iterator<Integer> numbers) {

@@ -19,42 +19,72 @@ public final class Screen {
   private static final Pattern NOT_TEXT =
       Pattern.compile(Escapes.TERMINAL_CODE.pattern() + "|[\\p{Cc}&&[^\\t]]");
 
+  /** Up, up to a line's start, or down, as several progress bars at once need. */
+  private static final Pattern MOVE = Pattern.compile("\\e\\[(\\d{0,4})([AFB])");
+
   private final Pen pen = new Pen();
+  private final List<List<Span>> lines = new ArrayList<>();
+  private int row;
+  private boolean isAtLineStart;
 
   static String plain(String text) {
     return new Screen().write(text).stream().map(Span::text).collect(joining());
   }
 
-  /** The style that it leaves holds for the next call. */
+  /**
+   * Returns what this text leaves on an empty screen. The style that it leaves holds for the next
+   * call.
+   */
   List<Span> write(String text) {
-    List<Span> spans = new ArrayList<>();
-    int lineStart = 0;
-    boolean hasReturned = false;
+    lines.clear();
+    moveTo(0);
     Matcher code = NOT_TEXT.matcher(text);
-    for (int position = 0; position < text.length(); ) {
-      boolean isFound = code.find();
-      int end = isFound ? code.start() : text.length();
-      if (end > position) {
-        if (hasReturned) {
-          spans.subList(lineStart, spans.size()).clear();
-          hasReturned = false;
-        }
-        spans.add(new Span(pen.style(), text.substring(position, end)));
+    int position = 0;
+    while (code.find()) {
+      print(text.substring(position, code.start()));
+      obey(code.group());
+      position = code.end();
+    }
+    print(text.substring(position));
+    return joined();
+  }
+
+  private void print(String text) {
+    if (!text.isEmpty()) {
+      if (isAtLineStart) {
+        lines.get(row).clear();
       }
-      position = isFound ? code.end() : end;
-      switch (isFound ? code.group() : "") {
-        case "\n" -> {
-          spans.add(new Span(pen.style(), "\n"));
-          lineStart = spans.size();
-          hasReturned = false;
+      lines.get(row).add(new Span(pen.style(), text));
+      isAtLineStart = false;
+    }
+  }
+
+  private void obey(String code) {
+    switch (code) {
+      case "\n" -> moveTo(row + 1);
+      case "\r", "\u001b[G", "\u001b[0G", "\u001b[1G" -> isAtLineStart = true;
+      case "\b" -> rubOut(lines.get(row));
+      default -> {
+        Matcher move = MOVE.matcher(code);
+        if (move.matches()) {
+          int by = Math.max(1, org.apache.commons.lang3.math.NumberUtils.toInt(move.group(1)));
+          moveTo(
+              move.group(2).equals("B")
+                  ? Math.min(row + by, lines.size() - 1)
+                  : Math.max(0, row - by));
+        } else {
+          pen.obey(code);
         }
-        case "\r", "\u001b[G", "\u001b[0G", "\u001b[1G" -> hasReturned = true;
-        case "\b" -> rubOut(spans.subList(lineStart, spans.size()));
-        case "" -> {}
-        default -> pen.obey(code.group());
       }
     }
-    return joined(spans);
+  }
+
+  private void moveTo(int line) {
+    row = line;
+    isAtLineStart = true;
+    if (row == lines.size()) {
+      lines.add(new ArrayList<>());
+    }
   }
 
   private static void rubOut(List<Span> line) {
@@ -67,17 +97,23 @@ public final class Screen {
     }
   }
 
-  private static List<Span> joined(List<Span> spans) {
+  /** Neighbours of one style become one span, also across lines. */
+  private List<Span> joined() {
     List<Span> joined = new ArrayList<>();
     var text = new StringBuilder();
-    for (int index = 0; index < spans.size(); index++) {
-      String style = spans.get(index).style();
-      text.append(spans.get(index).text());
-      if (index + 1 == spans.size() || !spans.get(index + 1).style().equals(style)) {
-        joined.add(new Span(style, text.toString()));
-        text.setLength(0);
+    String style = "";
+    for (int index = 0; index < lines.size(); index++) {
+      text.append(index == 0 ? "" : "\n");
+      for (Span span : lines.get(index)) {
+        if (!span.style().equals(style)) {
+          joined.add(new Span(style, text.toString()));
+          text.setLength(0);
+          style = span.style();
+        }
+        text.append(span.text());
       }
     }
+    joined.add(new Span(style, text.toString()));
     return joined;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.RunInfo;
 import dev.belfry.console.query.RunQueries;
+import dev.belfry.console.query.StatusQueries;
 import dev.belfry.console.query.WaitQueries;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.EventWords;
@@ -133,6 +134,12 @@ public final class Show {
             + ": "
             + String.join(", ", repair.taskIds())
             + (unnamed > 0 ? " and " + number(unnamed) + " more" : "");
+  }
+
+  static String letter(StatusQueries.DeadLetterInfo letter) {
+    return letter.callback()
+        + (letter.runId() == null ? "" : " of " + letter.runId())
+        + (letter.taskId() == null ? "" : " / " + letter.taskId());
   }
 
   public static String total(Page<?> page, String noun) {

@@ -1,9 +1,12 @@
 package dev.belfry.console.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.console.store.Database;
+import dev.belfry.model.text.Times;
 import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Ownership;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -124,7 +127,10 @@ public record Attention(
     FolderReport report = folder.get();
     return rows(
         """
-        with files as (select coalesce(value ->> 0, '') dag_id, value ->> 1 error from json_each(?))
+        with files as (
+          select coalesce(value ->> 0, '') dag_id, value ->> 1 error from json_each(?)
+          union all select dag_id, 'no file in the folder defines it any more, and it stays published until it is deleted' from dags
+            where ? and published and source = ? and dag_id not in (select value from json_each(?)))
         select dag_id, null run_id, 0 at, error reference from files
         union all select dag_id, null, rejected_at, errors ->> 0 from rejections
           where dag_id not in (select dag_id from files) and (published or (rejected_at >= ? and dag_id not in (select value from json_each(?))))
@@ -133,7 +139,10 @@ public record Attention(
             report.broken().stream()
                 .map(file -> Arrays.asList(file.dagId(), file.error()))
                 .toList()),
-        since,
+        report.since() != null,
+        Ownership.FOLDER,
+        Json.write(List.copyOf(report.statedIds())),
+        Times.later(since, requireNonNullElse(report.since(), since)),
         Json.write(List.copyOf(report.rejectedIds())),
         since);
   }

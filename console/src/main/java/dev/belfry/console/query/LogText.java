@@ -1,6 +1,7 @@
 package dev.belfry.console.query;
 
 import dev.belfry.console.store.Database;
+import dev.belfry.model.Limits;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,10 @@ public final class LogText {
 
   public boolean hasLostItsStart() {
     return hasLostItsStart;
+  }
+
+  public boolean isOverTheLimit() {
+    return end > Limits.LOG_CHARS;
   }
 
   public int firstPage() {

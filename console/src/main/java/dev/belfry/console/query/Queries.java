@@ -54,7 +54,7 @@ public record Queries(
         new Attention(
             database,
             clock,
-            new TroubleWords(clock, dags, runs, events, statuses),
+            new TroubleWords(clock, dags, runs, tasks, events, statuses),
             outside.folder()),
         new Vitals(outside.schedulers(), outside.percentRead(), statuses));
   }

@@ -105,7 +105,7 @@ public record RunQueries(Database database, Clock clock) {
     return find(dagId, runId).orElseThrow(() -> new NotFound("run " + runId + " of " + dagId));
   }
 
-  Optional<RunInfo> find(String dagId, String runId) {
+  public Optional<RunInfo> find(String dagId, String runId) {
     return database.first(
         RunInfo.class,
         COLUMNS + "from runs r" + LATE + " where r.dag_id = ? and r.run_id = ?",

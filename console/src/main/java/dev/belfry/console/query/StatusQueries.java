@@ -154,7 +154,13 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
 
   /** Newest first. */
   public Page<DeadLetterInfo> deadLetters(DagChoice dags, Page.Request page) {
-    var keyset = new Keyset(database, lettersOf(dags), "rowid", List.of("since", "key"), true);
+    var keyset =
+        new Keyset(
+            database,
+            dags.narrow(Selection.of("statuses").and("kind = 'DeadLetter'"), "owner"),
+            "rowid",
+            List.of("since", "key"),
+            true);
     return keyset
         .page(
             page,
@@ -164,14 +170,6 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
         .map(avro -> letterOf((Status) decoder.decode(Status.class, avro)));
   }
 
-  public List<String> dagsWithDeadLetters(DagChoice dags) {
-    Selection letters = lettersOf(dags);
-    return database.list(
-        String.class,
-        letters.select("distinct owner") + " order by owner",
-        letters.arguments().toArray());
-  }
-
   public Optional<DeadLetterInfo> deadLetter(String dagId, String callbackId) {
     return withKey(dagId + "/dead/" + callbackId).map(StatusQueries::letterOf);
   }
@@ -179,10 +177,6 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
   /** The status of a run, or for null of the DAG. */
   Optional<Status> of(String dagId, @Nullable String runId) {
     return withKey(dagId + "/" + (runId == null ? "" : "run/" + runId));
-  }
-
-  private static Selection lettersOf(DagChoice dags) {
-    return dags.narrow(Selection.of("statuses").and("kind = 'DeadLetter'"), "owner");
   }
 
   private static PoolInfo poolOf(Status status) {

@@ -18,7 +18,12 @@ import java.util.Optional;
 
 /** Says what is the matter with one row that needs attention. */
 record TroubleWords(
-    Clock clock, DagQueries dags, RunQueries runs, EventQueries events, StatusQueries statuses) {
+    Clock clock,
+    DagQueries dags,
+    RunQueries runs,
+    TaskQueries tasks,
+    EventQueries events,
+    StatusQueries statuses) {
   Attention.Item of(Trouble kind, Attention.Row row) {
     Optional<Status> status =
         kind.fades || kind == Trouble.REJECTED
@@ -28,7 +33,7 @@ record TroubleWords(
         status.filter(any -> kind == Trouble.DEAD).map(StatusQueries::letterOf);
     Optional<String> text =
         switch (kind) {
-          case FAILED -> runs.find(row.dagId(), row.reference()).map(TroubleWords::failure);
+          case FAILED -> runs.find(row.dagId(), row.reference()).map(this::failure);
           case LATE ->
               events
                   .miss(row.dagId(), Long.parseLong(row.reference()))
@@ -58,13 +63,21 @@ record TroubleWords(
         row.at().equals(Instant.EPOCH) ? null : row.at());
   }
 
-  private static String failure(RunInfo run) {
-    String tasks = String.join(", ", run.failedTaskIds());
+  private String failure(RunInfo run) {
+    String names = String.join(", ", run.failedTaskIds());
+    String error =
+        run.failedTaskIds().stream()
+            .findFirst()
+            .flatMap(id -> tasks.find(run, id))
+            .map(TaskQueries.TaskInfo::error)
+            .map(text -> ": " + text)
+            .orElse("");
     if (run.state().equals("cancelled")) {
-      return "cancelled, and its teardown " + tasks + " failed";
+      return "cancelled, and its teardown " + names + " failed" + error;
     }
     return (run.cause().equals("timeout") ? "timed out" : "failed")
-        + (tasks.isEmpty() ? "" : " at " + tasks);
+        + (names.isEmpty() ? "" : " at " + names)
+        + error;
   }
 
   private String running(RunStatus run) {

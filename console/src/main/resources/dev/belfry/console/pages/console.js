@@ -131,8 +131,7 @@ document.addEventListener("visibilitychange", () => {
 document.addEventListener("pointermove", (event) => (pointer = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null));
 document.documentElement.addEventListener("pointerleave", () => (pointer = null));
 
-if (document.getElementById("found")) document.getElementById("found").scrollIntoView({ block: "center" });
-else if (location.hash === "#end" || !new URLSearchParams(location.search).has("page")) goToEnd();
+if (location.hash === "#end" || !new URLSearchParams(location.search).has("page")) goToEnd();
 
 // ---- Forms and keys
 
@@ -143,9 +142,10 @@ pointer = left?.pointer ?? null;
 if (left?.address === location.href) scrollTo(0, left.scrollY);
 document.addEventListener("submit", () => sessionStorage.setItem("left", JSON.stringify({ address: location.href, scrollY, pointer })));
 
-// The second half of a double click may land on the page that the first half opened.
+// A second click may land on the page that the first one opened, where another button is in that place.
 document.addEventListener("click", (event) => {
-  if (event.target.matches("button") && event.detail > 1) event.preventDefault();
+  const hasRested = left?.pointer && Math.hypot(event.clientX - left.pointer.x, event.clientY - left.pointer.y) < 5;
+  if (event.target.matches("button") && (event.detail > 1 || (hasRested && performance.now() < EVERY_MS))) event.preventDefault();
 });
 
 document.addEventListener("input", () => document.getElementById("preview")?.classList.add("outdated"));

@@ -120,7 +120,7 @@ public record EventWords(Map<String, @Nullable Object> event) {
       case "up_for_retry", "retrying" -> "will be tried again";
       case "upstream_failed" -> "cannot run, because a task before it failed";
       case "pending" -> "was cleared";
-      case "dead" -> "is a dead letter";
+      case "dead" -> "became a dead letter";
       default -> state;
     };
   }

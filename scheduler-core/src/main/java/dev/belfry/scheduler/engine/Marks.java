@@ -25,7 +25,10 @@ record Marks(Step step) {
 
   private Answer markRun(Run run, RunState state) {
     if (run.is(state) || (!run.hasEnded() && run.row.getVerdict() == state)) {
-      return Answer.unchanged(run.id() + " is already marked " + AvroJson.word(state));
+      return Answer.unchanged(
+          run.id()
+              + (run.hasEnded() ? " has already ended as " : " is already marked ")
+              + AvroJson.word(state));
     }
     step.reruns.disturb(run);
     List<String> marked = new ArrayList<>();

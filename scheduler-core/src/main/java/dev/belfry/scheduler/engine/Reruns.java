@@ -39,7 +39,20 @@ final class Reruns {
     boolean everything =
         run.is(RunState.SUCCESS) || (run.hasEnded() && run.unsuccessful().isEmpty());
     Version target = step.moves.isPossible(run) ? step.versions.current() : run.version();
-    taskIds.forEach(id -> requireTask(target.graph, id, run));
+    for (String id : taskIds) {
+      if (target.graph.indexOf(id) < 0 && run.graph().indexOf(id) >= 0) {
+        throw new InvalidValue(
+            "clearing moves "
+                + run.id()
+                + " to version "
+                + target.number
+                + ", which has no task '"
+                + id
+                + "'",
+            "clear the run without naming a task");
+      }
+      requireTask(target.graph, id, run);
+    }
     if (!taskIds.isEmpty()
         && !run.hasEnded()
         && target.number == run.row.getVersion()
