@@ -83,6 +83,8 @@ class ListsTest extends SimulatedSite {
         .isEqualTo("13 events");
     assertThat(text(open("/events?state=failed&type=SlaMissed"), ".empty"))
         .startsWith("No event matches");
+    assertThat(text(open("/runs?from=2026-03-02&to=2026-03-01"), "[role=alert]"))
+        .contains("ends before it begins");
     Document wrong = open("/runs?dag=stock&from=yesteryear");
     assertThat(text(wrong, "[role=alert]")).contains("yesteryear");
     assertThat(wrong.select("input[name=dag]").val()).isEqualTo("stock");
