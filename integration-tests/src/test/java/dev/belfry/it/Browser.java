@@ -13,6 +13,7 @@ import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 
 /** The system's Chromium, without a window. Each step waits for its page. */
 final class Browser implements AutoCloseable {
@@ -83,9 +84,7 @@ final class Browser implements AutoCloseable {
   }
 
   void pointAt(String selector) {
-    new org.openqa.selenium.interactions.Actions(driver)
-        .moveToElement(driver.findElement(By.cssSelector(selector)))
-        .perform();
+    new Actions(driver).moveToElement(driver.findElement(By.cssSelector(selector))).perform();
   }
 
   List<String> attributes(String selector, String name) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ public record DurationChart(List<Bar> bars, @Nullable Duration mean, Duration to
             .filter(run -> byRun.containsKey(run.runId()))
             .map(run -> barOf(run, requireNonNull(byRun.get(run.runId())), limits, now))
             .toList();
-    java.util.OptionalDouble mean =
+    OptionalDouble mean =
         executions.stream()
             .filter(execution -> execution.undisturbed() && execution.state().equals("success"))
             .mapToLong(

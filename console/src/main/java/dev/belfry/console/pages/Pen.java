@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * The colour and weight in which a terminal writes. Every colour becomes one of eight, which the
@@ -34,7 +35,7 @@ final class Pen {
     if (match.matches()) {
       Iterator<Integer> numbers =
           Arrays.stream(match.group(1).replace("::", ":").split("[;:]", -1))
-              .map(text -> org.apache.commons.lang3.math.NumberUtils.toInt(text, 0))
+              .map(text -> NumberUtils.toInt(text, 0))
               .iterator();
       while (numbers.hasNext()) {
         obey(numbers.next(), numbers);

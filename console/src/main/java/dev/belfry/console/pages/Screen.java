@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * Shows a log as a terminal would: with its colours, and with a line that was drawn over showing
@@ -67,7 +68,7 @@ public final class Screen {
       default -> {
         Matcher move = MOVE.matcher(code);
         if (move.matches()) {
-          int by = Math.max(1, org.apache.commons.lang3.math.NumberUtils.toInt(move.group(1)));
+          int by = Math.max(1, NumberUtils.toInt(move.group(1)));
           moveTo(
               move.group(2).equals("B")
                   ? Math.min(row + by, lines.size() - 1)

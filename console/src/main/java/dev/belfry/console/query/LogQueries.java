@@ -1,5 +1,6 @@
 package dev.belfry.console.query;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.belfry.console.store.Database;
 import java.time.Clock;
 import java.time.Duration;
@@ -17,8 +18,7 @@ public record LogQueries(Database database, Clock clock, Duration retention) {
    * With its templates filled in and its secrets masked. It is null if the attempt got no further
    * than rendering.
    */
-  public record ActionInfo(
-      int attempt, @com.fasterxml.jackson.annotation.JsonRawValue @Nullable String action) {}
+  public record ActionInfo(int attempt, @JsonRawValue @Nullable String action) {}
 
   record Start(long position, boolean isFirst) {}
 

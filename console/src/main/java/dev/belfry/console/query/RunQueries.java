@@ -1,5 +1,6 @@
 package dev.belfry.console.query;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.belfry.console.store.Database;
 import dev.belfry.schemas.Json;
 import java.time.Clock;
@@ -53,10 +54,7 @@ public record RunQueries(Database database, Clock clock) {
    * named at most.
    */
   public record RepairInfo(
-      Instant occurredAt,
-      String state,
-      int taskCount,
-      @com.fasterxml.jackson.annotation.JsonRawValue String tasks) {
+      Instant occurredAt, String state, int taskCount, @JsonRawValue String tasks) {
     public List<String> taskIds() {
       return DagQueries.strings(tasks);
     }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
@@ -37,7 +38,7 @@ public final class ReadModel implements AutoCloseable {
     database = new Database(file);
     writer = new Writer(database.openToWrite("test"));
     fold = new Fold(writer, definitions);
-    java.time.InstantSource time = () -> now;
+    InstantSource time = () -> now;
     queries =
         Queries.on(
             database,
