@@ -271,7 +271,8 @@ class RunningDagsIT {
     eventually(
         () ->
             assertThat(belfry.run("pool", "--json"))
-                .isEqualTo("{\"name\":\"db\",\"slots\":1,\"used\":0,\"waiting\":0}\n"));
+                .isEqualTo(
+                    "{\"name\":\"db\",\"slots\":1,\"used\":0,\"waiting\":0,\"holders\":[]}\n"));
   }
 
   @Test
