@@ -32,10 +32,7 @@ public record Frame(
     query.keySet().stream()
         .filter(key -> !key.equals("offset") && !key.equals("cursor"))
         .forEach(key -> changed.put(key, param(key)));
-    for (int index = 0; index < changes.length; index += 2) {
-      changed.put(String.valueOf(changes[index]), changes[index + 1]);
-    }
-    return Links.withQuery(path, changed);
+    return Links.withQuery(path, changed, changes);
   }
 
   public String here() {

@@ -56,14 +56,16 @@ public final class Links {
 
   /** Takes names and values in turn. */
   public static String to(String path, @Nullable Object... query) {
-    Map<String, @Nullable Object> named = new LinkedHashMap<>();
-    for (int index = 0; index < query.length; index += 2) {
-      named.put(String.valueOf(query[index]), query[index + 1]);
-    }
-    return withQuery(path, named);
+    return withQuery(path, Map.of(), query);
   }
 
-  static String withQuery(String path, Map<String, @Nullable Object> query) {
+  /** The same, on top of a query that is there. */
+  static String withQuery(
+      String path, Map<String, @Nullable Object> present, @Nullable Object... changes) {
+    Map<String, @Nullable Object> query = new LinkedHashMap<>(present);
+    for (int index = 0; index < changes.length; index += 2) {
+      query.put(String.valueOf(changes[index]), changes[index + 1]);
+    }
     String text =
         query.entrySet().stream()
             .filter(entry -> !Objects.toString(entry.getValue(), "").isEmpty())

@@ -11,7 +11,7 @@ import java.util.List;
  */
 public record LogView(LogText log, int page, List<Part> parts) {
   /** A page, or the line of it that was searched for, or what lies on one side of that. */
-  public record Part(String key, boolean isFound, List<Screen.Span> spans) {}
+  public record Part(String key, List<Screen.Span> spans) {}
 
   /**
    * Draws from a page, or for -1 the end.
@@ -31,11 +31,11 @@ public record LogView(LogText log, int page, List<Part> parts) {
       String text = log.page(number);
       if (number == wanted && at >= 0 && at < text.length()) {
         int end = text.indexOf('\n', at) < 0 ? text.length() : text.indexOf('\n', at) + 1;
-        parts.add(new Part("before", false, screen.write(text.substring(0, at))));
-        parts.add(new Part("found", true, screen.write(text.substring(at, end))));
+        parts.add(new Part("before", screen.write(text.substring(0, at))));
+        parts.add(new Part("found", screen.write(text.substring(at, end))));
         text = text.substring(end);
       }
-      parts.add(new Part("page-" + number, false, screen.write(text)));
+      parts.add(new Part("page-" + number, screen.write(text)));
     }
     return new LogView(log, page, parts);
   }

@@ -69,9 +69,10 @@ public record WorkList(
                             .findFirst()
                             // It may have turned a day old since it was counted.
                             .orElse(new Attention.Item(dag.dagId(), null, "", null))));
+    Vitals.Health health = queries.vitals().health();
     return new WorkList(
-        queries.vitals().health(),
-        queries.vitals().missingWorkers(),
+        health,
+        queries.vitals().missingWorkers(health),
         totals,
         attention.list(Trouble.REJECTED, null, Page.Request.first(REJECTED_SHOWN)),
         lines);

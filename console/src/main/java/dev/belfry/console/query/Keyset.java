@@ -47,7 +47,7 @@ record Keyset(
       Class<T> type,
       String rows,
       Object... arguments) {
-    Page<Object> ids = page(request, total);
+    Page<Object> ids = ids(request, total);
     return ids.with(
         database.list(
             type,
@@ -55,7 +55,7 @@ record Keyset(
             Stream.concat(Arrays.stream(arguments), Stream.of(Json.write(ids.items()))).toArray()));
   }
 
-  Page<Object> page(Page.Request request, @Nullable Integer total) {
+  private Page<Object> ids(Page.Request request, @Nullable Integer total) {
     Cursor cursor = request.cursor();
     if (cursor != null && cursor.key().size() != key.size()) {
       throw Cursor.foreign();
@@ -64,7 +64,7 @@ record Keyset(
     List<List<Object>> found = read(request, isDescending != isBackwards);
     boolean hasMore = found.size() > request.limit();
     if (isBackwards && !hasMore) {
-      return page(Page.Request.first(request.limit()), total);
+      return ids(Page.Request.first(request.limit()), total);
     }
     List<List<Object>> rows =
         new ArrayList<>(found.subList(0, Math.min(request.limit(), found.size())));

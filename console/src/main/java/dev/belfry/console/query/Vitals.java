@@ -36,8 +36,7 @@ public record Vitals(
    * Each worker that is missing, in a sentence. Workers are heard of through a scheduler, so
    * without one nothing is known of them.
    */
-  public List<String> missingWorkers() {
-    Health health = health();
+  public List<String> missingWorkers(Health health) {
     List<String> missing = new ArrayList<>();
     if (doubt().isPresent()) {
       return missing;

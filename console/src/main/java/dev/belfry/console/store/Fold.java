@@ -160,7 +160,7 @@ final class Fold {
             ? letter.getDiedAt()
             : run == null ? null : run.getStartDate();
     writer.run(
-        "replace into statuses values (?, ?,  ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "replace into statuses values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         key,
         body.getSchema().getName(),
         status.getOwner(),

@@ -149,7 +149,7 @@ final class Progress {
 
   private void writeTask(TaskStateChanged task) throws SQLException {
     writer.run(
-        "replace into tasks values (?, ?,  ?, ?, ?, ?, ?, ?, ?, ?)",
+        "replace into tasks values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         task.getDagId(),
         task.getRunId(),
         task.getTaskId(),

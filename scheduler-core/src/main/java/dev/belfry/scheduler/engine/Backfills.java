@@ -116,12 +116,13 @@ final class Backfills {
     if (total > most) {
       throw new InvalidValue("the range is over the limit of " + most + " slots", "split it");
     }
-    List<Instant> work =
+    List<Instant> listed =
         slotsLeft(backfill)
             .limit(PREVIEWED_SLOTS)
-            .filter(slot -> needsRun(backfill, slot))
+            .filter(slot -> mayNeedRun(backfill, slot))
             .toList();
-    if (work.isEmpty() && total <= PREVIEWED_SLOTS) {
+    long work = listed.stream().filter(slot -> needsRun(backfill, slot)).count();
+    if (work == 0 && total <= PREVIEWED_SLOTS) {
       return Answer.unchanged(
           total == 0
               ? "no slot in that range is due"
@@ -131,17 +132,6 @@ final class Backfills {
     step.dag.getBackfills().add(backfill);
     step.slots.checkSoon();
     step.explanations.publishDag();
-    // A run that is under way is judged when the backfill reaches it, and may have ended by then.
-    List<Instant> listed =
-        backfill.getReprocess() == Reprocess.NONE
-            ? work
-            : slotsLeft(backfill)
-                .limit(PREVIEWED_SLOTS)
-                .filter(
-                    slot ->
-                        needsRun(backfill, slot)
-                            || step.runs.ofSlot(slot).filter(run -> !run.hasEnded()).isPresent())
-                .toList();
     List<Optional<String>> reruns =
         listed.stream().map(slot -> step.runs.ofSlot(slot).map(Run::standing)).toList();
     return Answer.applied(
@@ -150,13 +140,20 @@ final class Backfills {
             step.dagId
                 + " over "
                 + Spelling.count(total, "slot")
-                + (total <= PREVIEWED_SLOTS ? ", with " + work.size() + " to run" : ""))
+                + (total <= PREVIEWED_SLOTS ? ", with " + work + " to run" : ""))
         .with(
             listed.stream()
                 .limit(CommandClient.MOST_DETAILS)
                 .map(slot -> describe(backfill, slot, version))
                 .toList())
         .restingOn(version.number, Math.max(total, PREVIEWED_SLOTS), listed, reruns);
+  }
+
+  /** A run that is under way is judged when the backfill reaches it, and may have ended by then. */
+  private boolean mayNeedRun(Backfill backfill, Instant slot) {
+    return needsRun(backfill, slot)
+        || (backfill.getReprocess() != Reprocess.NONE
+            && step.runs.ofSlot(slot).filter(run -> !run.hasEnded()).isPresent());
   }
 
   private String describe(Backfill backfill, Instant slot, Version version) {
