@@ -52,7 +52,7 @@
         <p>${shown.sentence()}.</p>
         @for(var plan : shown.plans().entrySet())<input type="hidden" name="plan.${plan.getKey()}" value="${plan.getValue()}">@endfor
         @if(!shown.details().isEmpty())<ul>@for(String detail : shown.details())<li>${detail}</li>@endfor</ul>@endif
-        @if(shown.details().size() == CommandClient.MOST_DETAILS)<p class="soft">No more than ${Show.number(CommandClient.MOST_DETAILS)} are listed.</p>@endif
+        @if(shown.details().size() == CommandClient.MAX_DETAILS)<p class="soft">No more than ${Show.number(CommandClient.MAX_DETAILS)} are listed.</p>@endif
         <p class="edited">You have changed the form since this preview.</p>
         <div class="row">
           @if(possible)<button class="primary" name="confirm" value="yes">Confirm</button>@endif

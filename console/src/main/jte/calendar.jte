@@ -37,8 +37,8 @@
                 <span class="marks">
                   @for(String state : day.runs().keySet())<span class="mark ${state}">${Show.glyph(state)}</span>@endfor
                   @if(day.skipped())<span class="mark skipped">${Show.glyph("skipped")}</span>@endif
-                  @for(int dot = 0; dot < Math.min(day.future(), RunCalendar.MOST_DOTS); dot++)<span class="dot"></span>@endfor
-                  @if(day.future() > RunCalendar.MOST_DOTS)+@endif
+                  @for(int dot = 0; dot < Math.min(day.future(), RunCalendar.MAX_DOTS); dot++)<span class="dot"></span>@endfor
+                  @if(day.future() > RunCalendar.MAX_DOTS)+@endif
                 </span>
               </a>
             @endfor

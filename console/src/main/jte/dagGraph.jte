@@ -10,7 +10,7 @@
     @if(graph.isPresent())
       @template.part.graph(graph = graph.get())
     @else
-      @template.part.empty(title = "Too large to draw", hint = @`The graph is drawn for up to ${GraphLayout.MOST_TASKS} tasks. The grid and each run list them all.`)
+      @template.part.empty(title = "Too large to draw", hint = @`The graph is drawn for up to ${GraphLayout.MAX_TASKS} tasks. The grid and each run list them all.`)
     @endif
   </section>
 `)

@@ -86,7 +86,7 @@ final class Airflow implements Contender {
     Http json = server.with("Content-Type", "application/json");
     String login = Json.write(Map.of("username", "bench", "password", postgres.password));
     await()
-        .atMost(Program.PATIENCE)
+        .atMost(Program.TIMEOUT)
         .ignoreExceptions()
         .until(() -> json.send("POST", "/auth/token", login).statusCode() == 201);
     api =

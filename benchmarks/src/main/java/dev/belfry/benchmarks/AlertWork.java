@@ -31,7 +31,7 @@ record AlertWork(Installation belfry, Figures.Column figures) {
   void run() throws IOException {
     belfry.up();
     try (var webhook = new Webhook();
-        var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
+        var client = new CommandClient(belfry.cluster(), Program.TIMEOUT)) {
       String callback = "{http: '" + webhook.url() + "'}";
       Map<String, String> dags =
           BulkWork.documents(

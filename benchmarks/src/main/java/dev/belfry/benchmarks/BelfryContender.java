@@ -23,7 +23,7 @@ final class BelfryContender implements Contender {
   BelfryContender(Installation belfry) {
     this.belfry = belfry;
     this.up = belfry.up();
-    this.client = new CommandClient(belfry.cluster(), Program.PATIENCE);
+    this.client = new CommandClient(belfry.cluster(), Program.TIMEOUT);
     IntStream.range(0, WIDE_DAGS)
         .forEach(number -> belfry.publish("wide" + number, tasks(WIDTH, task -> stamp("wide"))));
     belfry.publish(

@@ -37,7 +37,7 @@ record BulkWork(Installation belfry, Figures.Column figures) {
   }
 
   static double seconds(Installation belfry, List<String> dags, int runs) {
-    try (var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
+    try (var client = new CommandClient(belfry.cluster(), Program.TIMEOUT)) {
       return Watcher.secondsUntilSuccess(
           belfry.cluster(),
           dags.size() * runs,

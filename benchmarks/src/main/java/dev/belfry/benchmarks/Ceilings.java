@@ -81,7 +81,7 @@ final class Ceilings {
                 Map.of("commit.interval.ms", 50, "producer.linger.ms", 5));
         Producer<String, byte[]> producer = cluster.producer();
         KafkaConsumer<String, byte[]> worker = cluster.reader()) {
-      await().atMost(Program.PATIENCE).until(() -> streams.state() == KafkaStreams.State.RUNNING);
+      await().atMost(Program.TIMEOUT).until(() -> streams.state() == KafkaStreams.State.RUNNING);
       worker.assign(
           IntStream.range(0, BareStreams.PARTITIONS)
               .mapToObj(partition -> new TopicPartition("tasks", partition))

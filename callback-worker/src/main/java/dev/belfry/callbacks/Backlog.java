@@ -35,7 +35,7 @@ final class Backlog {
     long retryAt;
   }
 
-  private static final int MOST_WEIGHT = 10_000;
+  private static final int MAX_WEIGHT = 10_000;
 
   private final Deque<Item> fresh = new ArrayDeque<>();
   private final Map<String, Blocked> blocked = new HashMap<>();
@@ -56,7 +56,7 @@ final class Backlog {
   }
 
   boolean isFull() {
-    return weights.values().stream().mapToInt(weight -> weight).sum() >= MOST_WEIGHT;
+    return weights.values().stream().mapToInt(weight -> weight).sum() >= MAX_WEIGHT;
   }
 
   boolean hasFresh() {

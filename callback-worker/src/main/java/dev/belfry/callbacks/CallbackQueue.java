@@ -47,10 +47,10 @@ final class CallbackQueue implements RecordHandler {
   private static final Logger LOG = LoggerFactory.getLogger(CallbackQueue.class);
 
   /** One action that hangs can take only its share of the threads. */
-  private static final int MOST_OF_ONE_ACTION = 64;
+  private static final int MAX_PER_ACTION = 64;
 
-  private static final int MOST_RUNNING = 512;
-  private static final int MOST_WAITING = 4000;
+  private static final int MAX_RUNNING = 512;
+  private static final int MAX_WAITING = 4000;
 
   /**
    * Work that has kept the queue full for this long is put off, so that other callbacks get
@@ -59,7 +59,7 @@ final class CallbackQueue implements RecordHandler {
   private static final Duration STALE = Duration.ofSeconds(1);
 
   private static final Duration PUT_OFF = Duration.ofSeconds(30);
-  private static final Duration REPORT_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration REPORT_TIMEOUT = Duration.ofSeconds(10);
 
   private static final class Work {
     final String dagId;
@@ -131,7 +131,7 @@ final class CallbackQueue implements RecordHandler {
 
   private List<Delivery> deliveriesIn(ConsumerRecord<String, byte[]> record) {
     Class<? extends SpecificRecordBase> type = cluster.topicNamed(record.topic()).type();
-    SpecificRecordBase value = cluster.decodePatiently(record, type).orElse(null);
+    SpecificRecordBase value = cluster.decodeOrSkip(record, type).orElse(null);
     if (value instanceof Delivery retry) {
       return List.of(retry);
     }
@@ -158,8 +158,8 @@ final class CallbackQueue implements RecordHandler {
   }
 
   private void startFrom(Lane lane) {
-    while (running < MOST_RUNNING
-        && lane.running().size() < MOST_OF_ONE_ACTION
+    while (running < MAX_RUNNING
+        && lane.running().size() < MAX_PER_ACTION
         && !lane.waiting().isEmpty()) {
       Work work = lane.waiting().remove();
       lane.running().add(work);
@@ -206,7 +206,7 @@ final class CallbackQueue implements RecordHandler {
     if (!lane.running().isEmpty() || !lane.waiting().isEmpty()) {
       lanes.put(action, lane);
     }
-    if (running-- == MOST_RUNNING) {
+    if (running-- == MAX_RUNNING) {
       lanes.values().forEach(this::startFrom);
     } else {
       startFrom(lane);
@@ -216,7 +216,7 @@ final class CallbackQueue implements RecordHandler {
 
   @Override
   public synchronized boolean isFull() {
-    return waiting >= MOST_WAITING;
+    return waiting >= MAX_WAITING;
   }
 
   @Override
@@ -247,7 +247,7 @@ final class CallbackQueue implements RecordHandler {
               work ->
                   handOver(work, PUT_OFF.plusMillis(work.delivery.getCallback().getTimeoutMs())));
     }
-    Threads.waitUntil(this, () -> unconfirmed == 0, REPORT_PATIENCE);
+    Threads.waitUntil(this, () -> unconfirmed == 0, REPORT_TIMEOUT);
   }
 
   @Override
@@ -260,7 +260,7 @@ final class CallbackQueue implements RecordHandler {
           .map(work -> work.execution)
           .filter(Objects::nonNull)
           .forEach(execution -> execution.stop(AttemptOutcome.LOST, "the worker stopped"));
-      Threads.waitUntil(this, () -> running == 0, REPORT_PATIENCE);
+      Threads.waitUntil(this, () -> running == 0, REPORT_TIMEOUT);
     }
   }
 

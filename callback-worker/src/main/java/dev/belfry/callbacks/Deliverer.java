@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one attempt at a callback, with the same context for every kind of event. */
 public record Deliverer(ActionRunner runner, Consumer<String> output) {
-  private static final int LONGEST_LINE = 4000;
+  private static final int MAX_LINE_CHARS = 4000;
 
   /**
    * @param started is given the handle by which the attempt can be stopped
@@ -123,7 +123,7 @@ public record Deliverer(ActionRunner runner, Consumer<String> output) {
       if (letter != '\n') {
         line.append(letter);
       }
-      if ((letter == '\n' && !line.isEmpty()) || line.length() == LONGEST_LINE) {
+      if ((letter == '\n' && !line.isEmpty()) || line.length() == MAX_LINE_CHARS) {
         output.accept(line.toString());
         line.setLength(0);
       }

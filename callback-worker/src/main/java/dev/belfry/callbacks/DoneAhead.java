@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  */
 record DoneAhead(long before, Map<Integer, Long> held) {
   /** So many fit Kafka's 4 KB for an offset's metadata. */
-  private static final int MOST_HELD = 150;
+  private static final int MAX_HELD = 150;
 
   private static final int RADIX = Character.MAX_RADIX;
   private static final Pattern FORM =
@@ -28,7 +28,7 @@ record DoneAhead(long before, Map<Integer, Long> held) {
   static DoneAhead of(NavigableMap<Long, String> unfinishedKeys, long fetched) {
     Map<Integer, Long> held = new TreeMap<>();
     for (Map.Entry<Long, String> record : unfinishedKeys.entrySet()) {
-      if (held.size() == MOST_HELD && !held.containsKey(record.getValue().hashCode())) {
+      if (held.size() == MAX_HELD && !held.containsKey(record.getValue().hashCode())) {
         return new DoneAhead(record.getKey(), held);
       }
       held.putIfAbsent(record.getValue().hashCode(), record.getKey());

@@ -67,7 +67,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
     }
 
     Map<String, Position> stored() {
-      return RegistryUnavailableException.outwait(
+      return RegistryUnavailableException.retryUntilAvailable(
           () -> TopicReader.table(cluster, Topic.POSITIONS, Position.class, null));
     }
   }

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 /** Gives a listener the events of its {@link Backlog}, on one thread. */
 final class ListenerFeed implements RecordHandler {
   private static final Logger LOG = LoggerFactory.getLogger(ListenerFeed.class);
-  private static final Duration CALL_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration IDLE = Duration.ofSeconds(5);
 
   private final Cluster cluster;
@@ -48,7 +48,7 @@ final class ListenerFeed implements RecordHandler {
   @Override
   public void accept(ConsumerRecord<String, byte[]> record, Runnable done) {
     cluster
-        .decodePatiently(record, cluster.topicNamed(record.topic()).type())
+        .decodeOrSkip(record, cluster.topicNamed(record.topic()).type())
         .map(Event::new)
         .filter(listener::wants)
         .ifPresentOrElse(
@@ -164,14 +164,14 @@ final class ListenerFeed implements RecordHandler {
     ended.getNow(null);
     if (current != null
         && !warnedOfCurrent
-        && System.nanoTime() - current.since() > CALL_PATIENCE.toNanos()) {
+        && System.nanoTime() - current.since() > CALL_TIMEOUT.toNanos()) {
       warnedOfCurrent = true;
       LOG.warn(
           "The listener {} has been in event {} of {} for over {}, and gets no other until it returns",
           listener.name(),
           current.item().event().sequence(),
           current.item().event().dagId(),
-          Durations.format(CALL_PATIENCE));
+          Durations.format(CALL_TIMEOUT));
     }
   }
 
@@ -182,7 +182,7 @@ final class ListenerFeed implements RecordHandler {
     BooleanSupplier isBusyThere =
         () -> current != null && partitions.contains(current.item().partition());
     currentReleased |= isBusyThere.getAsBoolean();
-    Threads.waitUntil(this, () -> !isBusyThere.getAsBoolean(), CALL_PATIENCE);
+    Threads.waitUntil(this, () -> !isBusyThere.getAsBoolean(), CALL_TIMEOUT);
   }
 
   @Override
@@ -191,6 +191,6 @@ final class ListenerFeed implements RecordHandler {
       closing = true;
       notifyAll();
     }
-    Threads.awaitEnd(ended, CALL_PATIENCE);
+    Threads.awaitEnd(ended, CALL_TIMEOUT);
   }
 }

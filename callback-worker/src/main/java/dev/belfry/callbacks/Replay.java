@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 /** Gives past events to a listener. It joins no group and runs no callback. */
 public final class Replay implements Consumer<Event> {
   private static final int ATTEMPTS = 3;
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
   private final Subscription listener;
   private long count;
@@ -47,7 +47,7 @@ public final class Replay implements Consumer<Event> {
                     failure.error(),
                     event.occurredAt()));
       }
-      Threads.pause(Durations.shorter(failure.retryIn(), LONGEST_WAIT));
+      Threads.pause(Durations.shorter(failure.retryIn(), MAX_WAIT));
     }
     count++;
   }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the configuration, and reads Belfry's own keys from it. */
 public final class Settings {
-  private static final Path USUAL_FILE = Path.of("belfry-data", "client.properties");
+  private static final Path DEFAULT_FILE = Path.of("belfry-data", "client.properties");
 
   /**
    * Any other key under these prefixes, or nearly spelt like one, is a mistake. Keys elsewhere are
@@ -74,7 +74,7 @@ public final class Settings {
           "smtp.oauth.refresh.token",
           Seal.SETTING);
 
-  private static final int USUAL_PARTITIONS = 12;
+  private static final int DEFAULT_PARTITIONS = 12;
 
   private final @Nullable Path named;
   private final Map<String, String> environment;
@@ -109,7 +109,7 @@ public final class Settings {
 
   public ClientConfig config() {
     if (config == null) {
-      Path file = requireNonNullElse(named, USUAL_FILE);
+      Path file = requireNonNullElse(named, DEFAULT_FILE);
       if (named != null && !Files.exists(named)) {
         throw new BelfryException("there is no configuration file " + named);
       }
@@ -170,7 +170,7 @@ public final class Settings {
   }
 
   public TopicSetup.Options topics() {
-    int partitions = config().number("topic.partitions", USUAL_PARTITIONS);
+    int partitions = config().number("topic.partitions", DEFAULT_PARTITIONS);
     if (partitions == 0) {
       throw new BelfryException("topic.partitions must be at least 1");
     }
@@ -181,13 +181,13 @@ public final class Settings {
   }
 
   public EngineSettings engine() {
-    Duration timeout = duration("worker.timeout").orElse(EngineSettings.USUAL_WORKER_TIMEOUT);
+    Duration timeout = duration("worker.timeout").orElse(EngineSettings.DEFAULT_WORKER_TIMEOUT);
     if (timeout.toSeconds() < 5) {
       throw new BelfryException("worker.timeout must be at least 5s");
     }
     return new EngineSettings(
         timeout,
-        duration("runs.retention").orElse(EngineSettings.USUAL_RUN_RETENTION),
+        duration("runs.retention").orElse(EngineSettings.DEFAULT_RUN_RETENTION),
         consoleUrl().map(URI::toString).orElse(null),
         true,
         true,

@@ -24,8 +24,8 @@ public final class Limits {
   /** The bases of one schedule, counting each cron of a list and each interim. */
   public static final int SCHEDULE_PARTS = 400;
 
-  public static final Duration SHORTEST_INTERVAL = Duration.ofMillis(100);
-  public static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
+  public static final Duration MIN_INTERVAL = Duration.ofMillis(100);
+  public static final Duration MAX_DURATION = Duration.ofDays(36_500);
 
   /** Beyond this, an attempt's log keeps only excerpts and its end. */
   public static final int LOG_CHARS = 10 << 20;

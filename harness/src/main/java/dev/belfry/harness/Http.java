@@ -41,7 +41,7 @@ public record Http(String root, Map<String, String> headers) {
   public HttpResponse<String> send(String method, String path, String body) {
     var request =
         HttpRequest.newBuilder(URI.create(root + path))
-            .timeout(Program.PATIENCE)
+            .timeout(Program.TIMEOUT)
             .method(method, HttpRequest.BodyPublishers.ofString(body));
     headers.forEach(request::header);
     try {

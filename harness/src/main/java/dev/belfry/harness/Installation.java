@@ -216,7 +216,7 @@ public final class Installation implements AutoCloseable {
 
   /** Takes each document by its id, without the time that a JVM needs to start. */
   public void publish(Map<String, String> documents) {
-    try (var client = new CommandClient(cluster(), Program.PATIENCE)) {
+    try (var client = new CommandClient(cluster(), Program.TIMEOUT)) {
       assertThat(client.publish(documents))
           .allMatch(result -> result.getVerdict() != Verdict.REFUSED);
     }
@@ -236,7 +236,7 @@ public final class Installation implements AutoCloseable {
                   return command;
                 })
             .toList();
-    try (var client = new CommandClient(cluster(), Program.PATIENCE)) {
+    try (var client = new CommandClient(cluster(), Program.TIMEOUT)) {
       assertThat(client.send(commands)).allMatch(result -> result.getVerdict() != Verdict.REFUSED);
     }
   }

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** A process that a test started, with its output in files. */
 public final class Program implements AutoCloseable {
-  public static final Duration PATIENCE = Duration.ofSeconds(90);
+  public static final Duration TIMEOUT = Duration.ofSeconds(90);
 
   private final Process process;
   private final Path out;
@@ -49,7 +49,7 @@ public final class Program implements AutoCloseable {
 
   public static void eventually(org.awaitility.core.ThrowingRunnable check) {
     await()
-        .atMost(PATIENCE)
+        .atMost(TIMEOUT)
         .pollInterval(Duration.ofMillis(200))
         .pollDelay(Duration.ZERO)
         .untilAsserted(check);
@@ -80,14 +80,14 @@ public final class Program implements AutoCloseable {
   }
 
   public Program printed(String text) {
-    await().atMost(PATIENCE).until(() -> out().contains(text) || !process.isAlive());
+    await().atMost(TIMEOUT).until(() -> out().contains(text) || !process.isAlive());
     assertThat(out()).as(this::err).contains(text);
     return this;
   }
 
   /** Waits for it to end. */
   public int status() {
-    assertThat(Threads.awaitEnd(process.onExit(), PATIENCE)).as("it ends: %s", err()).isTrue();
+    assertThat(Threads.awaitEnd(process.onExit(), TIMEOUT)).as("it ends: %s", err()).isTrue();
     return process.exitValue();
   }
 

@@ -106,7 +106,7 @@ final class Browser implements AutoCloseable {
 
   private static void until(org.awaitility.core.ThrowingRunnable step) {
     await()
-        .atMost(Program.PATIENCE)
+        .atMost(Program.TIMEOUT)
         .pollDelay(Duration.ZERO)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .untilAsserted(step);

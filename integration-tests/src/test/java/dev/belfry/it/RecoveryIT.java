@@ -103,7 +103,7 @@ class RecoveryIT {
     belfry.launchWithout("scheduler", "task-worker", "callback-worker", "console");
     List<String> dags = IntStream.range(0, 20).mapToObj(number -> "absent" + number).toList();
     Map<String, String> messages = new ConcurrentHashMap<>();
-    try (var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
+    try (var client = new CommandClient(belfry.cluster(), Program.TIMEOUT)) {
       List<CompletableFuture<Void>> callers =
           dags.stream()
               .map(dag -> CommandClient.command(CommandKind.TRIGGER, dag))
@@ -199,7 +199,7 @@ class RecoveryIT {
     try (Admin admin = belfry.cluster().admin()) {
       await()
           .ignoreExceptions()
-          .atMost(Program.PATIENCE)
+          .atMost(Program.TIMEOUT)
           .untilAsserted(() -> admin.deleteConsumerGroups(List.of("belfry.scheduler")).all().get());
       belfry.cluster().await(admin.deleteConsumerGroups(List.of("belfry.callbacks.default")).all());
     }

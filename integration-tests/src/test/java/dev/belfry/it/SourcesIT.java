@@ -121,7 +121,7 @@ class SourcesIT {
             .setSlots(1)
             .build();
 
-    try (var client = new CommandClient(belfry.cluster(), Program.PATIENCE)) {
+    try (var client = new CommandClient(belfry.cluster(), Program.TIMEOUT)) {
       CommandResult first = client.send(trigger);
       assertThat(Stream.of(pause, resize).map(client::send))
           .allMatch(

@@ -40,7 +40,7 @@ import org.apache.avro.specific.SpecificRecord;
  */
 public final class Simulated {
 
-  private static final int MOST_STEPS = 50_000;
+  private static final int MAX_STEPS = 50_000;
 
   public final List<Outcome> outcomes = new ArrayList<>();
   public final MemoryRows rows = new MemoryRows();
@@ -52,7 +52,7 @@ public final class Simulated {
     var settings =
         new EngineSettings(
             scenario.workerTimeout(),
-            EngineSettings.USUAL_RUN_RETENTION,
+            EngineSettings.DEFAULT_RUN_RETENTION,
             "http://console",
             true,
             true,
@@ -72,7 +72,7 @@ public final class Simulated {
               }
               outcomes.add(turn.outcome());
               Optional<String> broken =
-                  outcomes.size() == MOST_STEPS
+                  outcomes.size() == MAX_STEPS
                       ? Optional.of("it never stops taking steps")
                       : invariants.brokenBy(turn);
               if (broken.isPresent()) {

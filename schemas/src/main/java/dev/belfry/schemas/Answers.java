@@ -82,11 +82,11 @@ final class Answers implements AutoCloseable {
       this.ids = ids;
     }
 
-    /** Empty once no answer has come for {@code patience}. */
-    Optional<Map<String, CommandResult>> await(Duration patience) {
+    /** Empty once no answer has come for {@code timeout}. */
+    Optional<Map<String, CommandResult>> await(Duration timeout) {
       lastHeard = System.nanoTime();
       while (!isComplete()) {
-        if (System.nanoTime() - lastHeard > patience.toNanos()) {
+        if (System.nanoTime() - lastHeard > timeout.toNanos()) {
           return Optional.empty();
         }
         if (takeTurn(this)) {

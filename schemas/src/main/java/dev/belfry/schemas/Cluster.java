@@ -131,7 +131,7 @@ public final class Cluster {
       verifySchemas(topics);
       topics.forEach(
           topic ->
-              RegistryUnavailableException.outwait(
+              RegistryUnavailableException.retryUntilAvailable(
                   () -> wire.idOf(subjectOf(topic.type()), topic.type())));
     }
   }
@@ -156,7 +156,7 @@ public final class Cluster {
 
   /** Repeats a look at something that a scheduler has yet to create. */
   void awaitScheduler(Runnable look) {
-    outwait(
+    retryUntilAvailable(
         () -> {
           look.run();
           return true;
@@ -165,11 +165,11 @@ public final class Cluster {
   }
 
   /** Repeats a part of a role's start until Kafka answers. */
-  public <T> T outwait(Supplier<T> work) {
-    return outwait(work, failure -> false);
+  public <T> T retryUntilAvailable(Supplier<T> work) {
+    return retryUntilAvailable(work, failure -> false);
   }
 
-  private <T> T outwait(Supplier<T> work, Predicate<RuntimeException> alsoPasses) {
+  private <T> T retryUntilAvailable(Supplier<T> work, Predicate<RuntimeException> alsoPasses) {
     try (var obstacle = new Obstacle()) {
       for (; ; Threads.pause(Duration.ofMillis(250))) {
         try {
@@ -230,10 +230,11 @@ public final class Cluster {
    * For a service: waits out a registry that is down, and passes over a record that is not what its
    * topic should hold.
    */
-  public <T extends SpecificRecord> Optional<T> decodePatiently(
+  public <T extends SpecificRecord> Optional<T> decodeOrSkip(
       ConsumerRecord<?, byte[]> record, Class<T> type) {
     try {
-      return Optional.of(RegistryUnavailableException.outwait(() -> decode(record, type)));
+      return Optional.of(
+          RegistryUnavailableException.retryUntilAvailable(() -> decode(record, type)));
     } catch (SerializationException e) {
       LOG.warn(
           "Ignoring offset {} of {}-{}: {}",

@@ -29,17 +29,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommandClient implements AutoCloseable {
   /** An answer lists no more than this. */
-  public static final int MOST_DETAILS = 1000;
+  public static final int MAX_DETAILS = 1000;
 
   private final Cluster cluster;
   private final Answers answers;
   private final Producer<String, byte[]> producer;
-  private final Duration patience;
+  private final Duration timeout;
 
-  /** Gives up once no answer has come for {@code patience}. */
-  public CommandClient(Cluster cluster, Duration patience) {
+  /** Gives up once no answer has come for {@code timeout}. */
+  public CommandClient(Cluster cluster, Duration timeout) {
     this.cluster = cluster;
-    this.patience = patience;
+    this.timeout = timeout;
     this.answers = new Answers(cluster);
     this.producer = cluster.producer();
   }
@@ -137,12 +137,12 @@ public final class CommandClient implements AutoCloseable {
           .forEach(write -> awaitWritten(write, isDryRun));
       Map<String, CommandResult> found =
           expected
-              .await(patience)
+              .await(timeout)
               .orElseThrow(
                   () ->
                       new BelfryException(
                           "no scheduler answered within "
-                              + patience.toSeconds()
+                              + timeout.toSeconds()
                               + " s. "
                               + (isDryRun
                                   ? "This was a dry run, so nothing has changed and nothing will"
@@ -153,7 +153,7 @@ public final class CommandClient implements AutoCloseable {
 
   private void awaitWritten(Future<RecordMetadata> write, boolean isDryRun) {
     try {
-      write.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      write.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       throw cluster.explain(e);
     } catch (TimeoutException e) {

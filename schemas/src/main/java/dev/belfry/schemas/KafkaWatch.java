@@ -11,7 +11,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
  */
 public final class KafkaWatch implements AutoCloseable {
   private static final Duration EVERY = Duration.ofSeconds(5);
-  private static final int PATIENCE_MILLIS = 10_000;
+  private static final int TIMEOUT_MILLIS = 10_000;
 
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final Admin admin;
@@ -27,7 +27,7 @@ public final class KafkaWatch implements AutoCloseable {
         try {
           cluster.await(
               admin
-                  .describeCluster(new DescribeClusterOptions().timeoutMs(PATIENCE_MILLIS))
+                  .describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS))
                   .nodes());
           obstacle.close();
         } catch (BelfryException e) {

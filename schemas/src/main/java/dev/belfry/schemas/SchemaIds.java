@@ -119,17 +119,18 @@ final class SchemaIds implements WireFormat.Witness {
                 Map<Integer, Schema> schemas =
                     new TreeMap<>(
                         isUpgrade
-                            ? RegistryUnavailableException.outwait(
+                            ? RegistryUnavailableException.retryUntilAvailable(
                                 () -> registry.versionsOf(subject))
                             : Map.of());
                 int own =
-                    RegistryUnavailableException.outwait(() -> cluster.wire().idOf(subject, type));
+                    RegistryUnavailableException.retryUntilAvailable(
+                        () -> cluster.wire().idOf(subject, type));
                 if (!isListed(own, subject)) {
                   // A registry may respell what it is given, so the fingerprint is of what it gives
                   // back.
                   schemas.put(
                       own,
-                      RegistryUnavailableException.outwait(
+                      RegistryUnavailableException.retryUntilAvailable(
                           () ->
                               registry
                                   .refresh(own)
@@ -161,12 +162,13 @@ final class SchemaIds implements WireFormat.Witness {
    */
   private boolean hasReadableHistory() {
     Optional<ConsumerRecord<String, byte[]>> status =
-        cluster.outwait(
+        cluster.retryUntilAvailable(
             () -> TopicReader.newest(cluster, Topic.STATUS, null).values().stream().findFirst());
     try {
       status.ifPresent(
           record ->
-              RegistryUnavailableException.outwait(() -> cluster.decode(record, Status.class)));
+              RegistryUnavailableException.retryUntilAvailable(
+                  () -> cluster.decode(record, Status.class)));
     } catch (SerializationException e) {
       throw new BelfryException(
           "the schema registry cannot explain "
@@ -184,7 +186,9 @@ final class SchemaIds implements WireFormat.Witness {
                 owners.stream()
                     .filter(entry -> subjects.contains(entry.subject()))
                     .forEach(
-                        entry -> RegistryUnavailableException.outwait(() -> verified(id, entry))));
+                        entry ->
+                            RegistryUnavailableException.retryUntilAvailable(
+                                () -> verified(id, entry))));
     isVerified = true;
   }
 

@@ -32,9 +32,9 @@ public final class Threads {
   }
 
   /** Waits for something to end, however it does. Returns false if it has not. */
-  public static boolean awaitEnd(Future<?> work, Duration patience) {
+  public static boolean awaitEnd(Future<?> work, Duration timeout) {
     try {
-      work.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      work.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | CancellationException | TimeoutException e) {
@@ -57,8 +57,8 @@ public final class Threads {
   }
 
   /** Waits on a monitor that the caller holds. Returns whether the condition came true in time. */
-  public static boolean waitUntil(Object monitor, BooleanSupplier condition, Duration patience) {
-    long end = System.nanoTime() + patience.toNanos();
+  public static boolean waitUntil(Object monitor, BooleanSupplier condition, Duration timeout) {
+    long end = System.nanoTime() + timeout.toNanos();
     try {
       while (!condition.getAsBoolean() && end - System.nanoTime() > 0) {
         TimeUnit.NANOSECONDS.timedWait(monitor, end - System.nanoTime());

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads partitions without joining a group. */
 public final class TopicReader {
   private static final Duration POLL = Duration.ofMillis(50);
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private TopicReader() {}
 
@@ -34,7 +34,7 @@ public final class TopicReader {
       records.forEach(visitor);
       if (!records.nextOffsets().isEmpty()) {
         lastHeard = System.nanoTime();
-      } else if (System.nanoTime() - lastHeard > PATIENCE.toNanos()) {
+      } else if (System.nanoTime() - lastHeard > TIMEOUT.toNanos()) {
         throw new org.apache.kafka.common.errors.TimeoutException("no records arrive");
       }
     }

@@ -29,7 +29,7 @@ final class GrantReader implements AutoCloseable {
   GrantReader(Cluster cluster, WorkerId worker, Holdings holdings) {
     consumer = cluster.consumer(Map.of("fetch.max.wait.ms", 5000), Map.of());
     cluster.awaitTopics(List.of(Topic.GRANTS));
-    cluster.outwait(
+    cluster.retryUntilAvailable(
         () ->
             TopicReader.startAtEnd(
                 consumer, cluster.partitions(consumer, Topic.GRANTS, worker.getName())));
@@ -44,7 +44,7 @@ final class GrantReader implements AutoCloseable {
                       .forEach(
                           record ->
                               cluster
-                                  .decodePatiently(record, Grant.class)
+                                  .decodeOrSkip(record, Grant.class)
                                   .filter(grant -> grant.getWorker().equals(worker))
                                   .ifPresent(holdings::obey));
                 }

@@ -57,7 +57,7 @@ final class Heartbeats implements AutoCloseable {
           running.stream()
               .map(held -> held.lease().beat())
               .min(Comparator.naturalOrder())
-              .orElse(Lease.usualBeat());
+              .orElse(Lease.defaultBeat());
       if (System.nanoTime() - lastBeat >= interval.toNanos()) {
         lastBeat = System.nanoTime();
         beat(false);

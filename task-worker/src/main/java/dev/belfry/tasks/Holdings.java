@@ -54,8 +54,8 @@ final class Holdings {
     this.runner = runner;
   }
 
-  synchronized boolean awaitFreeSlot(Duration patience) {
-    return waitUntil(() -> claimed.size() + running.size() < slots, patience);
+  synchronized boolean awaitFreeSlot(Duration timeout) {
+    return waitUntil(() -> claimed.size() + running.size() < slots, timeout);
   }
 
   synchronized List<Running> running() {
@@ -66,9 +66,9 @@ final class Holdings {
    * Returns false if no slot comes free in time. The scheduler answers every claim. An offer that
    * was repeated is claimed once.
    */
-  boolean claim(AttemptId attempt, Duration patience) {
+  boolean claim(AttemptId attempt, Duration timeout) {
     synchronized (this) {
-      if (!awaitFreeSlot(patience)) {
+      if (!awaitFreeSlot(timeout)) {
         return false;
       }
       if (running.containsKey(attempt) || claimed.putIfAbsent(attempt, System.nanoTime()) != null) {
@@ -145,7 +145,7 @@ final class Holdings {
   }
 
   /** Lets attempts finish for a while, then stops them as lost, so that their retries apply. */
-  synchronized void drain(Duration patience) {
+  synchronized void drain(Duration timeout) {
     waitUntil(claimed::isEmpty, LAST_GRANTS);
     List.copyOf(claimed.keySet()).forEach(this::giveBack);
     claimed.clear();
@@ -153,9 +153,9 @@ final class Holdings {
       LOG.info(
           "Draining: taking no new work, and giving {} up to {} to end",
           Spelling.count(running.size(), "attempt"),
-          Durations.format(patience));
+          Durations.format(timeout));
     }
-    if (!waitUntil(running::isEmpty, patience)) {
+    if (!waitUntil(running::isEmpty, timeout)) {
       running
           .values()
           .forEach(
@@ -164,7 +164,7 @@ final class Holdings {
                       .stop(
                           AttemptOutcome.LOST,
                           "stopped, because its worker " + worker.getName() + " was shut down"));
-      waitUntil(running::isEmpty, Execution.USUAL_PAUSE.plusSeconds(3));
+      waitUntil(running::isEmpty, Execution.DEFAULT_PAUSE.plusSeconds(3));
     }
   }
 
@@ -187,7 +187,7 @@ final class Holdings {
     notifyAll();
   }
 
-  private boolean waitUntil(BooleanSupplier condition, Duration patience) {
-    return Threads.waitUntil(this, condition, patience);
+  private boolean waitUntil(BooleanSupplier condition, Duration timeout) {
+    return Threads.waitUntil(this, condition, timeout);
   }
 }

@@ -9,7 +9,7 @@ import java.time.Duration;
  * before it is declared lost.
  */
 final class Lease {
-  private static final Duration USUAL_BEAT = Duration.ofSeconds(15);
+  private static final Duration DEFAULT_BEAT = Duration.ofSeconds(15);
 
   private final Duration granted;
   private volatile long heardAt;
@@ -23,13 +23,13 @@ final class Lease {
     this.heardAt = claimedAt;
   }
 
-  static Duration usualBeat() {
-    return USUAL_BEAT;
+  static Duration defaultBeat() {
+    return DEFAULT_BEAT;
   }
 
   /** The time between TERM and KILL. */
   Duration pause() {
-    return Durations.shorter(Execution.USUAL_PAUSE, granted.dividedBy(5));
+    return Durations.shorter(Execution.DEFAULT_PAUSE, granted.dividedBy(5));
   }
 
   Duration length() {
@@ -37,7 +37,7 @@ final class Lease {
   }
 
   Duration beat() {
-    return Durations.shorter(USUAL_BEAT, granted.dividedBy(8));
+    return Durations.shorter(DEFAULT_BEAT, granted.dividedBy(8));
   }
 
   void heard(long sentAt) {

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 final class LogShipper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LogShipper.class);
-  private static final int MOST_ACTION_CHARS = 1_000_000;
+  private static final int MAX_ACTION_CHARS = 1_000_000;
   private static final long FLUSH_MILLIS = 500;
 
   private final Cluster cluster;
@@ -76,7 +76,7 @@ final class LogShipper implements AutoCloseable {
       Map<String, Object> action = rendered.get();
       String json = Json.write(action);
       String kept =
-          json.length() <= MOST_ACTION_CHARS
+          json.length() <= MAX_ACTION_CHARS
               ? json
               : Json.write(Map.of(action.keySet().iterator().next(), "(over the limit of 1 MB)"));
       synchronized (this) {

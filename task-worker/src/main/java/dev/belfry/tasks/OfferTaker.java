@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 final class OfferTaker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OfferTaker.class);
 
-  private static final int USUAL_DELIVERY_LIMIT = 5;
+  private static final int DEFAULT_DELIVERY_LIMIT = 5;
 
   /**
    * Short tasks free a slot within this time. Offers that wait longer go back, for other workers.
@@ -109,7 +109,7 @@ final class OfferTaker implements AutoCloseable {
     try (Admin admin = cluster.admin()) {
       ConfigEntry limit =
           cluster
-              .outwait(
+              .retryUntilAvailable(
                   () ->
                       cluster.await(
                           requireNonNull(
@@ -119,7 +119,7 @@ final class OfferTaker implements AutoCloseable {
           1,
           Math.min(
               slots / 2,
-              (limit == null ? USUAL_DELIVERY_LIMIT : Integer.parseInt(limit.value())) - 1));
+              (limit == null ? DEFAULT_DELIVERY_LIMIT : Integer.parseInt(limit.value())) - 1));
     }
   }
 
@@ -149,7 +149,7 @@ final class OfferTaker implements AutoCloseable {
       for (ConsumerRecord<String, byte[]> record :
           consumer.poll(emptyPolls++ < EAGER_POLLS ? EAGER_POLL : POLL)) {
         emptyPolls = 0;
-        Optional<Offer> offer = cluster.decodePatiently(record, Offer.class);
+        Optional<Offer> offer = cluster.decodeOrSkip(record, Offer.class);
         room =
             room && !closing && (offer.isEmpty() || holdings.claim(offer.get().getAttempt(), HOLD));
         if (room) {

@@ -12,7 +12,7 @@ final class Outlines {
   private static final int MAX_OUTLINES = 8;
 
   private final Map<Statement, Piece> samples;
-  private int mostBranches = 1;
+  private int maxBranches = 1;
 
   private Outlines(Map<Statement, Piece> samples) {
     this.samples = samples;
@@ -21,7 +21,7 @@ final class Outlines {
   static List<List<Piece>> of(List<Statement> body, Map<Statement, Piece> samples) {
     var outlines = new Outlines(samples);
     List<List<Piece>> all = new ArrayList<>();
-    for (int choice = 0; choice < Math.min(outlines.mostBranches, MAX_OUTLINES); choice++) {
+    for (int choice = 0; choice < Math.min(outlines.maxBranches, MAX_OUTLINES); choice++) {
       List<Piece> pieces = new ArrayList<>();
       outlines.add(body, choice, pieces);
       all.add(pieces);
@@ -33,10 +33,10 @@ final class Outlines {
     for (Statement statement : body) {
       if (statement instanceof Statement.If conditional) {
         List<Statement.Branch> branches = conditional.branches();
-        mostBranches = Math.max(mostBranches, branches.size());
+        maxBranches = Math.max(maxBranches, branches.size());
         add(branches.get(Math.min(choice, branches.size() - 1)).body(), choice, pieces);
       } else if (statement instanceof Statement.For loop) {
-        mostBranches = Math.max(mostBranches, loop.otherwise().isEmpty() ? 1 : 2);
+        maxBranches = Math.max(maxBranches, loop.otherwise().isEmpty() ? 1 : 2);
         add(
             choice == 1 && !loop.otherwise().isEmpty() ? loop.otherwise() : loop.body(),
             choice,

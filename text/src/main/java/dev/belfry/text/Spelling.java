@@ -8,7 +8,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Guesses what a misspelt name was meant to be. */
 public final class Spelling {
-  private static final int MOST_LISTED = 14;
+  private static final int MAX_LISTED = 14;
 
   private Spelling() {}
 
@@ -28,7 +28,7 @@ public final class Spelling {
     if (nearest != null) {
       return Optional.of("did you mean '" + nearest + "'?");
     }
-    return known.isEmpty() || known.size() > MOST_LISTED
+    return known.isEmpty() || known.size() > MAX_LISTED
         ? Optional.empty()
         : Optional.of("use one of " + String.join(", ", known));
   }

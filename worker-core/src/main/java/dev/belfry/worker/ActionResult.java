@@ -32,7 +32,7 @@ public record ActionResult(
    */
   public record Retry(
       boolean isFutile, Duration after, @Nullable Integer exitStatus, List<String> progress) {
-    static final Retry AS_USUAL = new Retry(false, Duration.ZERO, null, List.of());
+    static final Retry DEFAULT = new Retry(false, Duration.ZERO, null, List.of());
     static final Retry FUTILE = new Retry(true, Duration.ZERO, null, List.of());
 
     Retry with(List<String> done) {
@@ -43,7 +43,7 @@ public record ActionResult(
   static final ActionResult SUCCESS = of(AttemptOutcome.SUCCESS, null);
 
   public static ActionResult of(AttemptOutcome outcome, @Nullable String error) {
-    return new ActionResult(outcome, error, Map.of(), Map.of(), null, Retry.AS_USUAL);
+    return new ActionResult(outcome, error, Map.of(), Map.of(), null, Retry.DEFAULT);
   }
 
   static ActionResult failed(String error) {

@@ -19,7 +19,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Runs actions on the calling thread, any number at once. */
 public final class ActionRunner implements AutoCloseable {
-  private static final int LONGEST_ERROR = 1000;
+  private static final int MAX_ERROR_CHARS = 1000;
   private static final ScheduledThreadPoolExecutor TIMEOUTS =
       new ScheduledThreadPoolExecutor(1, Threads.named("timeouts"));
 
@@ -59,7 +59,7 @@ public final class ActionRunner implements AutoCloseable {
       return Outputs.sealed(masked(result, attempt), attempt.masker, settings.seal());
     } catch (RuntimeException e) {
       return ActionResult.failed(
-          BelfryException.describe(e), ActionResult.Retry.AS_USUAL.with(work.progress()));
+          BelfryException.describe(e), ActionResult.Retry.DEFAULT.with(work.progress()));
     } finally {
       timeout.cancel(false);
     }
@@ -122,7 +122,7 @@ public final class ActionRunner implements AutoCloseable {
     String error = result.error();
     if (error != null) {
       error = attempt.masker.mask(Escapes.withoutTerminalCodes(attempt.masker.mask(error)));
-      error = StringUtils.abbreviate(Escapes.oneLine(error).strip(), LONGEST_ERROR);
+      error = StringUtils.abbreviate(Escapes.oneLine(error).strip(), MAX_ERROR_CHARS);
     }
     ActionResult.Retry retry = result.retry();
     // An attempt that never got as far as the work passes on what was done before it.

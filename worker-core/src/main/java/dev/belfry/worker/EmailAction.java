@@ -9,11 +9,11 @@ import org.apache.commons.text.StringEscapeUtils;
 record EmailAction(Mailer mailer) {
   Supplier<ActionResult> prepare(ActionSpec.Email email, Attempt attempt) {
     Rendering rendering = attempt.rendering;
-    UsualMail usual =
+    DefaultMail usual =
         rendering
             .event()
-            .map(UsualMail::ofEvent)
-            .orElseGet(() -> UsualMail.ofTask(rendering.values()));
+            .map(DefaultMail::ofEvent)
+            .orElseGet(() -> DefaultMail.ofTask(rendering.values()));
     String html = email.html() == null ? usual.html() : Bodies.html(rendering.pieces(email.html()));
     var mail =
         new Mailer.Mail(

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The handle on one attempt at an action, by which other threads stop it or vouch for it. */
 public final class Execution {
   /** The time between TERM and KILL. */
-  public static final Duration USUAL_PAUSE = Duration.ofSeconds(10);
+  public static final Duration DEFAULT_PAUSE = Duration.ofSeconds(10);
 
   /** Takes what an attempt has to tell, with its secrets masked. */
   public interface Log {
@@ -65,10 +65,10 @@ public final class Execution {
         : Math.max(1, lease.minusNanos(System.nanoTime() - renewedAt).toSeconds() - 1);
   }
 
-  void awaitStopOr(CompletableFuture<?> other, Duration patience) {
+  void awaitStopOr(CompletableFuture<?> other, Duration timeout) {
 
     CompletableFuture<?> either = CompletableFuture.anyOf(other, stopped);
-    Threads.awaitEnd(either, patience);
+    Threads.awaitEnd(either, timeout);
     // Or each wait would leave a little behind, on a future that lasts as long as the attempt.
     either.cancel(false);
   }

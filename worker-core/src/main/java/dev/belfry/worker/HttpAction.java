@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at a request. A status outside 2xx fails it. */
 final class HttpAction {
-  private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(1);
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
   private static final int MAX_REDIRECTS = 10;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final int SHOWN_CHARS = 8192;
@@ -66,7 +66,7 @@ final class HttpAction {
     this.mayNameServer = Url.text(Piece.masked(url)).contains(WebClient.hostOf(current));
     Duration limit = attempt.execution.timeout;
     this.timeout =
-        requireNonNullElse(spec.timeout(), limit == null ? USUAL_TIMEOUT : limit.plusSeconds(1));
+        requireNonNullElse(spec.timeout(), limit == null ? DEFAULT_TIMEOUT : limit.plusSeconds(1));
   }
 
   ActionResult run() {

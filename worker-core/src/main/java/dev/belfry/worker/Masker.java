@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Hides secrets in text, also in the encodings that Belfry and common tools give them. */
 final class Masker {
   /** A shorter part of a secret would match by chance. */
-  static final int SHORTEST_PART = 8;
+  static final int MIN_PART = 8;
 
   private static final int MAX_HELD = 100_000;
   private static final Pattern SPECIAL_TO_BASH =
@@ -41,7 +41,7 @@ final class Masker {
     if (!secret.isBlank() && !hidden.containsKey(secret)) {
       addSpellings(name, secret);
       partsOfJson(secret.strip())
-          .filter(part -> part.length() >= SHORTEST_PART)
+          .filter(part -> part.length() >= MIN_PART)
           .forEach(part -> addSpellings(name, part));
     }
   }
@@ -73,7 +73,7 @@ final class Masker {
                 inBase64(secret))
             .flatMap(Function.identity())
             .map(String::strip)
-            .filter(part -> part.length() >= SHORTEST_PART);
+            .filter(part -> part.length() >= MIN_PART);
     Stream.concat(whole, parts)
         .filter(spelling -> !spelling.isBlank())
         .forEach(spelling -> hidden.putIfAbsent(spelling, name));

@@ -32,7 +32,7 @@ final class Outputs {
       String value = output.getValue();
       String secret = masker.secretIn(value).orElse(null);
       if (masker.stretchesIn(key).stream()
-          .anyMatch(stretch -> stretch.length() >= Masker.SHORTEST_PART)) {
+          .anyMatch(stretch -> stretch.length() >= Masker.MIN_PART)) {
         judged =
             judged.orFailed("the name of the output '" + masker.mask(key) + "' holds a secret");
       } else if (secret == null) {

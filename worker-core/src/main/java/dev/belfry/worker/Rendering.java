@@ -36,7 +36,7 @@ final class Rendering {
   }
 
   private static final int CACHED_CHARS = 4_000_000;
-  private static final int SHORTEST_DERIVED = 3;
+  private static final int MIN_DERIVED = 3;
 
   /** Loaded only by a process that meets a template. */
   private static final class Parsed {
@@ -145,8 +145,7 @@ final class Rendering {
     if (piece instanceof Piece.Value value
         && value.origin().isSecret()
         && Values.isText(value.value())
-        && value.text().length()
-            >= (value.origin().isData() ? Masker.SHORTEST_PART : SHORTEST_DERIVED)
+        && value.text().length() >= (value.origin().isData() ? Masker.MIN_PART : MIN_DERIVED)
         && secrets.masker().secretIn(value.text()).isEmpty()) {
       secrets.masker().add("in " + value, value.text());
     }

@@ -49,7 +49,9 @@ public final class Reporter implements AutoCloseable {
     this.cluster = cluster;
     this.producer = cluster.producer(Map.of("linger.ms", linger.toMillis()));
     this.partitions =
-        cluster.outwait(() -> producer.partitionsFor(cluster.name(Topic.REPORTS))).size();
+        cluster
+            .retryUntilAvailable(() -> producer.partitionsFor(cluster.name(Topic.REPORTS)))
+            .size();
   }
 
   public int partitions() {

@@ -33,7 +33,7 @@ public final class Seal {
    */
   record Contents(String value, List<String> secrets) {}
 
-  private static final int SHORTEST_KEY = 32;
+  private static final int MIN_KEY = 32;
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BITS = 128;
   private static final String FORMAT = "1:";
@@ -46,18 +46,18 @@ public final class Seal {
 
   static Seal of(ClientConfig config) {
     List<String> keys = List.of(StringUtils.split(config.get(SETTING).orElse(""), ", \t\r\n"));
-    if (keys.stream().anyMatch(key -> key.length() < SHORTEST_KEY)) {
+    if (keys.stream().anyMatch(key -> key.length() < MIN_KEY)) {
       throw new BelfryException(
           SETTING
               + " must list keys of at least "
-              + SHORTEST_KEY
+              + MIN_KEY
               + " characters; `openssl rand -base64 32` makes one");
     }
     return new Seal(keys);
   }
 
   public static String newKey() {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(random(SHORTEST_KEY));
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(random(MIN_KEY));
   }
 
   boolean hasKey() {

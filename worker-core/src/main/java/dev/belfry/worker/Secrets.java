@@ -21,7 +21,7 @@ final class Secrets {
    * A secret that an action did not name is masked too, unless it is so short that it would match
    * by chance.
    */
-  private static final int SHORTEST_UNNAMED = 6;
+  private static final int MIN_UNNAMED = 6;
 
   /** A variable of the worker with such a name is shown nowhere either. */
   private static final Pattern SENSITIVE =
@@ -36,7 +36,7 @@ final class Secrets {
         .environment()
         .forEach(
             (name, value) -> {
-              if (name.startsWith(SECRET_PREFIX) && value.length() >= SHORTEST_UNNAMED) {
+              if (name.startsWith(SECRET_PREFIX) && value.length() >= MIN_UNNAMED) {
                 masker.add(name.substring(SECRET_PREFIX.length()), value);
               }
             });

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a script under a {@link Supervisor}. */
 final class ShellAction {
-  private static final int MOST_IDLE = 64;
+  private static final int MAX_IDLE = 64;
   private static final Pattern NAME = Pattern.compile("\\w+");
 
   /** Linux starts no program that has a longer variable. */
@@ -59,7 +59,7 @@ final class ShellAction {
 
   private final ActionSettings settings;
   private final Map<String, String> inherited;
-  private final BlockingDeque<Supervisor> idle = new LinkedBlockingDeque<>(MOST_IDLE);
+  private final BlockingDeque<Supervisor> idle = new LinkedBlockingDeque<>(MAX_IDLE);
   private @Nullable Path commands;
 
   ShellAction(ActionSettings settings) {

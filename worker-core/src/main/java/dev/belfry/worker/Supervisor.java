@@ -43,7 +43,7 @@ final class Supervisor implements AutoCloseable {
       Executors.newCachedThreadPool(Threads.named("output"));
   private static final String LAPSED =
       "stopped, because its worker was frozen or cut off for longer than its lease";
-  private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
+  private static final Duration MAX_WAIT = Duration.ofMillis(250);
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
 
   private final File fifo;
@@ -109,10 +109,10 @@ final class Supervisor implements AutoCloseable {
     CompletableFuture<Void> closed = CompletableFuture.runAsync(output, READERS);
     try {
       // Most scripts close their output by exiting, and then the first question finds them done.
-      execution.awaitStopOr(closed, LONGEST_WAIT);
+      execution.awaitStopOr(closed, MAX_WAIT);
       for (Duration wait = Duration.ofMillis(1);
           ;
-          wait = Durations.shorter(wait.multipliedBy(2), LONGEST_WAIT)) {
+          wait = Durations.shorter(wait.multipliedBy(2), MAX_WAIT)) {
         if (execution.hasLapsed()) {
           execution.stop(AttemptOutcome.LOST, LAPSED);
         }
@@ -141,7 +141,7 @@ final class Supervisor implements AutoCloseable {
         }
         execution.awaitStopOr(
             closed.isDone() ? new CompletableFuture<>() : closed,
-            closed.isDone() ? wait : LONGEST_WAIT);
+            closed.isDone() ? wait : MAX_WAIT);
       }
     } finally {
       output.detach();

@@ -71,7 +71,7 @@ class EmailActionTest {
   }
 
   @Test
-  void theUsualMailSaysWhatIsLateByHowMuchAgainstWhatAndWhy() throws Exception {
+  void theDefaultMailSaysWhatIsLateByHowMuchAgainstWhatAndWhy() throws Exception {
     assertThat(
             actions.run("email: {to: 'a@example.com; b@example.com', cc: c@example.com}").error())
         .isNull();

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
  * how an answer is shown.
  */
 public final class Sending {
-  private static final int MOST_LISTED = 20;
+  private static final int MAX_LISTED = 20;
 
   @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
   boolean dryRun;
@@ -50,7 +50,7 @@ public final class Sending {
       result.getDetails().forEach(detail -> terminal.note("  " + detail));
     } else if (!format.json) {
       terminal.line((dryRun ? "dry run: " : "") + result.getMessage());
-      int shown = dryRun ? result.getDetails().size() : MOST_LISTED;
+      int shown = dryRun ? result.getDetails().size() : MAX_LISTED;
       result.getDetails().stream().limit(shown).forEach(detail -> terminal.line("  " + detail));
       if (result.getDetails().size() > shown) {
         terminal.line("  …");

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the registry's API on loopback, behind basic authentication. */
 public final class EmbeddedRegistry implements AutoCloseable {
-  private static final int MOST_BODY_BYTES = 500_000;
+  private static final int MAX_BODY_BYTES = 500_000;
 
   static {
     // Without it each answer waits 40 ms for an acknowledgement.
@@ -71,7 +71,7 @@ public final class EmbeddedRegistry implements AutoCloseable {
   }
 
   private Object answer(HttpExchange exchange) throws IOException {
-    byte[] body = exchange.getRequestBody().readNBytes(MOST_BODY_BYTES + 1);
+    byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY_BYTES + 1);
     if (!MessageDigest.isEqual(
         authorization,
         requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "")
@@ -79,9 +79,9 @@ public final class EmbeddedRegistry implements AutoCloseable {
       throw new RegistryError(
           401, "The credentials are basic.auth.user.info in client.properties.");
     }
-    if (body.length > MOST_BODY_BYTES) {
+    if (body.length > MAX_BODY_BYTES) {
       throw new RegistryError(
-          42209, "The request is over the limit of " + MOST_BODY_BYTES + " bytes.");
+          42209, "The request is over the limit of " + MAX_BODY_BYTES + " bytes.");
     }
     URI uri = exchange.getRequestURI();
     List<String> segments =

@@ -42,7 +42,7 @@ final class HangingTransactions {
           TransactionState.PREPARE_COMMIT,
           TransactionState.PREPARE_ABORT,
           TransactionState.PREPARE_EPOCH_FENCE);
-  private static final int MOST_ROUNDS = 300;
+  private static final int MAX_ROUNDS = 300;
 
   private record Open(TopicPartition partition, ProducerState producer) {}
 
@@ -83,7 +83,7 @@ final class HangingTransactions {
                     topic.partitions().stream()
                         .map(partition -> new TopicPartition(topic.name(), partition.partition())))
             .toList();
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
       List<Open> before = open(partitions);
       Map<Long, TransactionDescription> known =
           before.isEmpty() ? Map.of() : coordinatorsView(before);

@@ -152,7 +152,7 @@ public final class LogsCommand implements Subcommand {
           SpecificRecord value =
               dag.equals(record.key())
                   ? cluster
-                      .decodePatiently(record, cluster.topicNamed(record.topic()).type())
+                      .decodeOrSkip(record, cluster.topicNamed(record.topic()).type())
                       .orElse(null)
                   : null;
           if (value instanceof LogChunk chunk

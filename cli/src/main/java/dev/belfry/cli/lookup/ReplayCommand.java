@@ -33,7 +33,7 @@ public final class ReplayCommand implements Subcommand {
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    try (Home home = Home.claim(Home.usualFolder(settings), "replay")) {
+    try (Home home = Home.claim(Home.defaultFolder(settings), "replay")) {
       var deliverer =
           new Deliverer(
               new ActionRunner(settings.actions(workdir, home.scratch())), terminal::line);

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 
 /** Runs the attempts of {@code belfry run}, and prints their logs as they come. */
 final class LocalWorker implements LocalRun.Worker {
-  private static final int LONGEST_LINE = 10_000;
+  private static final int MAX_LINE_CHARS = 10_000;
 
   private final ActionRunner runner;
   private final Set<String> real;
@@ -63,7 +63,7 @@ final class LocalWorker implements LocalRun.Worker {
         new Execution(
             grant.getTimeoutMs() == null ? null : Duration.ofMillis(grant.getTimeoutMs()),
             null,
-            Execution.USUAL_PAUSE,
+            Execution.DEFAULT_PAUSE,
             log);
     running.put(attempt, execution);
     long start = System.nanoTime();
@@ -111,7 +111,7 @@ final class LocalWorker implements LocalRun.Worker {
     public synchronized void append(String text) {
       unfinished.append(text);
       int end =
-          unfinished.length() > LONGEST_LINE && unfinished.indexOf("\n") < 0
+          unfinished.length() > MAX_LINE_CHARS && unfinished.indexOf("\n") < 0
               ? unfinished.length()
               : unfinished.lastIndexOf("\n") + 1;
       print(unfinished.substring(0, end));

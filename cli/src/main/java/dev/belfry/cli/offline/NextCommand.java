@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
 public final class NextCommand implements Subcommand {
   private static final DateTimeFormatter WITH_DAY =
       DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm:ss xxx", Locale.ENGLISH);
-  private static final int MOST_SLOTS = 1_000_000;
+  private static final int MAX_SLOTS = 1_000_000;
 
   @Parameters(
       arity = "1..*",
@@ -67,7 +67,7 @@ public final class NextCommand implements Subcommand {
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    int most = calendar ? 1200 : MOST_SLOTS;
+    int most = calendar ? 1200 : MAX_SLOTS;
     if (count != null && (count < 1 || count > most)) {
       throw new WrongUsage("--count must be from 1 to " + most);
     }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * once.
  */
 public final class Home implements AutoCloseable {
-  private static final int MOST_PROCESSES = 10_000;
+  private static final int MAX_PROCESSES = 10_000;
 
   private static final String IN_USE = "in-use";
 
@@ -36,7 +36,7 @@ public final class Home implements AutoCloseable {
   }
 
   /** One for each installation, under the user's state folder. */
-  public static Path usualFolder(Settings settings) {
+  public static Path defaultFolder(Settings settings) {
     Map<String, String> environment = settings.environment();
     Path state =
         Optional.ofNullable(environment.get("XDG_STATE_HOME"))
@@ -61,7 +61,7 @@ public final class Home implements AutoCloseable {
   public static Home claim(Path parent, String role) {
     Supplier<Stream<Path>> folders =
         () ->
-            IntStream.rangeClosed(1, MOST_PROCESSES)
+            IntStream.rangeClosed(1, MAX_PROCESSES)
                 .mapToObj(number -> parent.resolve(role + "-" + number));
     Home home =
         Stream.concat(

@@ -29,8 +29,8 @@ import picocli.CommandLine.Option;
 
 /** The commands that run one role. Start as many of each as are wanted. */
 public abstract class RoleCommands implements Subcommand {
-  static final int USUAL_SLOTS = 32;
-  static final int USUAL_PORT = 8080;
+  static final int DEFAULT_SLOTS = 32;
+  static final int DEFAULT_PORT = 8080;
 
   @Option(
       names = "--state-dir",
@@ -44,7 +44,7 @@ public abstract class RoleCommands implements Subcommand {
   @Override
   public boolean run(Terminal terminal, Settings settings) {
     String role = getClass().getAnnotation(CommandLine.Command.class).name();
-    Path parent = stateFolder != null ? stateFolder : Home.usualFolder(settings);
+    Path parent = stateFolder != null ? stateFolder : Home.defaultFolder(settings);
     Logging.showKafkaErrors();
     return Lifetime.run(
         terminal,
@@ -142,7 +142,7 @@ public abstract class RoleCommands implements Subcommand {
     @Override
     Role start(Home home, Terminal terminal, Settings settings) {
       int usual =
-          settings.consoleUrl().map(URI::getPort).filter(named -> named > 0).orElse(USUAL_PORT);
+          settings.consoleUrl().map(URI::getPort).filter(named -> named > 0).orElse(DEFAULT_PORT);
       return new Console(
           settings.cluster(),
           settings.console(host, checkedPort(requireNonNullElse(port, usual)), home.folder()),
@@ -159,7 +159,7 @@ public abstract class RoleCommands implements Subcommand {
         names = "--slots",
         paramLabel = "N",
         description = "How many tasks it runs at once. Default: 32.")
-    int slots = USUAL_SLOTS;
+    int slots = DEFAULT_SLOTS;
 
     @Override
     Role start(Home home, Terminal terminal, Settings settings) {

@@ -64,7 +64,7 @@ public final class UpCommand implements Subcommand {
       names = "--port",
       paramLabel = "N",
       description = "The console's port, on loopback; 0 picks a free one. Default: 8080.")
-  int port = RoleCommands.USUAL_PORT;
+  int port = RoleCommands.DEFAULT_PORT;
 
   @Option(
       names = "--dags",
@@ -83,7 +83,7 @@ public final class UpCommand implements Subcommand {
       names = "--slots",
       paramLabel = "N",
       description = "How many tasks it runs at once. Default: 32.")
-  int slots = RoleCommands.USUAL_SLOTS;
+  int slots = RoleCommands.DEFAULT_SLOTS;
 
   @Option(
       names = "--without",

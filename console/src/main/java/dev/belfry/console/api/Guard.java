@@ -39,7 +39,7 @@ public final class Guard {
   private static final Set<String> OPEN = Set.of("/healthz", "/readyz");
   private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
   private static final Duration SESSION = Duration.ofDays(7);
-  private static final int SHORTEST_TOKEN = 16;
+  private static final int MIN_TOKEN = 16;
 
   /**
    * Who is asking. The CSRF token is empty for a bearer token, which no other site can make a
@@ -63,11 +63,10 @@ public final class Guard {
     this.tokens = Stream.concat(Stream.of(token), Stream.ofNullable(viewerToken)).toList();
     // A browser shares a host's cookies between its ports.
     this.cookie = "belfry_" + Math.max(0, url.getPort());
-    if (tokens.stream().anyMatch(each -> each.length() < SHORTEST_TOKEN)
-        || token.equals(viewerToken)) {
+    if (tokens.stream().anyMatch(each -> each.length() < MIN_TOKEN) || token.equals(viewerToken)) {
       throw new BelfryException(
           "console.token and console.viewer.token must differ, and have at least "
-              + SHORTEST_TOKEN
+              + MIN_TOKEN
               + " characters");
     }
   }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 public record Parameters(Context context) {
-  private static final int MOST_ROWS = 1000;
+  private static final int MAX_ROWS = 1000;
 
   public String path(String name) {
     return context.pathParam(name);
@@ -82,13 +82,13 @@ public record Parameters(Context context) {
     return Spelling.choice(path("kind"), List.of(Trouble.values()));
   }
 
-  public Page.Request page(int usualLimit) {
+  public Page.Request page(int defaultLimit) {
     Cursor cursor = cursor("cursor");
     if (cursor != null && text("offset") != null) {
       throw new InvalidValue("expected cursor or offset, but found both");
     }
     return new Page.Request(
-        number("offset", 0, 100_000_000, 0), number("limit", 1, MOST_ROWS, usualLimit), cursor);
+        number("offset", 0, 100_000_000, 0), number("limit", 1, MAX_ROWS, defaultLimit), cursor);
   }
 
   public @Nullable Cursor cursor(String name) {

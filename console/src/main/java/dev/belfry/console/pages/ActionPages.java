@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  * sends its plan back, so that the scheduler does that or nothing.
  */
 public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
-  private static final int MOST_LETTERS = 1000;
+  private static final int MAX_LETTERS = 1000;
 
   /** Servers and proxies refuse addresses that are much longer. */
-  private static final int LONGEST_ADDRESS = 3000;
+  private static final int MAX_ADDRESS_CHARS = 3000;
 
   public void addTo(RoutesConfig routes) {
     for (Deed deed : Deed.values()) {
@@ -122,7 +122,7 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
   /** A preview that has an address of its own can be gone back to without sending a form again. */
   private void goToPreview(Context context, Form form, @Nullable Notice notice) {
     String address = form.address(form.values().get(Form.ID), true);
-    if (address.length() > LONGEST_ADDRESS) {
+    if (address.length() > MAX_ADDRESS_CHARS) {
       preview(context, form, notice == null ? "" : notice.text());
       return;
     }
@@ -139,7 +139,7 @@ public record ActionPages(Queries queries, Sender sender, Renderer renderer) {
               .statuses()
               .deadLetters(
                   queries.dags().choose(form.dagId().isEmpty() ? null : form.dagId()),
-                  Page.Request.first(MOST_LETTERS));
+                  Page.Request.first(MAX_LETTERS));
       show(
           context,
           form,

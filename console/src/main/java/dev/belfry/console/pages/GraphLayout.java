@@ -30,9 +30,9 @@ import org.eclipse.elk.graph.util.ElkGraphUtil;
 /** A DAG's tasks as boxes from left to right, with SVG paths between them. */
 public record GraphLayout(int width, int height, List<Box> boxes, List<String> edges) {
   /** More than this is neither quick to lay out nor possible to read. */
-  public static final int MOST_TASKS = 150;
+  public static final int MAX_TASKS = 150;
 
-  private static final int MOST_EDGES = 400;
+  private static final int MAX_EDGES = 400;
   private static final int WIDEST_LABEL = 250;
   private static final Map<TaskGraph, GraphLayout> KNOWN =
       Collections.synchronizedMap(new WeakHashMap<>());
@@ -48,9 +48,9 @@ public record GraphLayout(int width, int height, List<Box> boxes, List<String> e
   static Optional<GraphLayout> of(Definition definition) {
     TaskGraph graph = definition.graph();
     boolean small =
-        graph.size() <= MOST_TASKS
+        graph.size() <= MAX_TASKS
             && definition.dag().tasks().stream().mapToInt(task -> task.upstream().size()).sum()
-                <= MOST_EDGES;
+                <= MAX_EDGES;
     return small
         ? Optional.of(KNOWN.computeIfAbsent(graph, GraphLayout::layOut))
         : Optional.empty();

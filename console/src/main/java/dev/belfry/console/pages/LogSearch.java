@@ -9,8 +9,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The lines of a whole log that show some text, in any letter case. It stops at the 200th. */
 public record LogSearch(List<Hit> hits, boolean hasMore) {
-  private static final int MOST_HITS = 200;
-  private static final int LONGEST_HIT = 300;
+  private static final int MAX_HITS = 200;
+  private static final int MAX_HIT_CHARS = 300;
 
   /** A line, by its page and its start within that. */
   public record Hit(int page, int at, String text) {}
@@ -31,7 +31,7 @@ public record LogSearch(List<Hit> hits, boolean hasMore) {
       for (String line : text.split("\n", -1)) {
         String plain = Screen.plain(line);
         if (has(plain, wanted)) {
-          if (hits.size() == MOST_HITS) {
+          if (hits.size() == MAX_HITS) {
             return new LogSearch(hits, true);
           }
           hits.add(
@@ -40,8 +40,9 @@ public record LogSearch(List<Hit> hits, boolean hasMore) {
                   at,
                   StringUtils.abbreviate(
                       plain,
-                      Math.max(0, plain.toLowerCase(Locale.ROOT).indexOf(wanted) - LONGEST_HIT / 3),
-                      LONGEST_HIT)));
+                      Math.max(
+                          0, plain.toLowerCase(Locale.ROOT).indexOf(wanted) - MAX_HIT_CHARS / 3),
+                      MAX_HIT_CHARS)));
         }
         at += line.length() + 1;
       }

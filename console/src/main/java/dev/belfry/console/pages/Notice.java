@@ -12,12 +12,12 @@ import org.apache.commons.lang3.StringUtils;
  * not be able to put words there.
  */
 public record Notice(Verdict verdict, String text) {
-  private static final int LONGEST = 600;
+  private static final int MAX_LENGTH = 600;
 
   String toCookie() {
     return Base64.getUrlEncoder()
         .withoutPadding()
-        .encodeToString((verdict + " " + StringUtils.abbreviate(text, LONGEST)).getBytes(UTF_8));
+        .encodeToString((verdict + " " + StringUtils.abbreviate(text, MAX_LENGTH)).getBytes(UTF_8));
   }
 
   static Optional<Notice> fromCookie(String cookie) {

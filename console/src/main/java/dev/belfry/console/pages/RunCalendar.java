@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A DAG's days: its runs by outcome, its skipped slots, its holidays, and its slots to come. */
 public final class RunCalendar {
-  public static final int MOST_DOTS = 3;
+  public static final int MAX_DOTS = 3;
 
-  /** There are more than {@link #MOST_DOTS} slots to come where {@code future} is greater. */
+  /** There are more than {@link #MAX_DOTS} slots to come where {@code future} is greater. */
   public record Day(
       LocalDate date,
       SortedMap<String, Integer> runs,
@@ -47,7 +47,7 @@ public final class RunCalendar {
           Stream.of(
               skipped ? "skipped slots" : "",
               holiday ? "holiday" : "",
-              future > MOST_DOTS
+              future > MAX_DOTS
                   ? "many slots to come"
                   : future > 0 ? Spelling.count(future, "slot") + " to come" : "");
       return Stream.of(Stream.of(date.toString()), outcomes, others)
@@ -132,9 +132,7 @@ public final class RunCalendar {
         runs,
         skips.stream().anyMatch(skip -> leavesGap(skip, before, last)),
         timetable != null && isHoliday(timetable, date),
-        last.isAfter(futureAfter)
-            ? slots(Times.later(before, futureAfter), last, MOST_DOTS + 1)
-            : 0,
+        last.isAfter(futureAfter) ? slots(Times.later(before, futureAfter), last, MAX_DOTS + 1) : 0,
         date.equals(LocalDate.ofInstant(queries.clock().instant(), zone)),
         Links.to("/runs", "dag", dagId, "from", date, "to", date));
   }

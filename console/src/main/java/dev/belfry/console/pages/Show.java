@@ -144,7 +144,7 @@ public final class Show {
 
   public static String total(Page<?> page, String noun) {
     Integer total = page.total();
-    return (total == null ? "Over " + number(Page.MOST_COUNTED) : number(total))
+    return (total == null ? "Over " + number(Page.MAX_COUNTED) : number(total))
         + " "
         + noun
         + (total != null && total == 1 ? "" : "s");

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record VersionChange(
     int version, @Nullable String text, int earlier, List<String> diff, String whyNoDiff) {
   /** The time that a diff takes grows with the square of this. */
-  private static final int MOST_CHANGED_LINES = 2000;
+  private static final int MAX_CHANGED_LINES = 2000;
 
   static VersionChange of(
       int version, @Nullable String text, int earlier, @Nullable String earlierText) {
@@ -26,17 +26,13 @@ public record VersionChange(
               : "The text of version " + (text == null ? version : earlier) + " is no longer kept.";
       return new VersionChange(version, text, earlier, List.of(), why);
     }
-    if (linesOnlyIn(text, earlierText) + linesOnlyIn(earlierText, text) > MOST_CHANGED_LINES) {
+    if (linesOnlyIn(text, earlierText) + linesOnlyIn(earlierText, text) > MAX_CHANGED_LINES) {
       return new VersionChange(
           version,
           text,
           earlier,
           List.of(),
-          "Over "
-              + Show.number(MOST_CHANGED_LINES)
-              + " lines differ from version "
-              + earlier
-              + ".");
+          "Over " + Show.number(MAX_CHANGED_LINES) + " lines differ from version " + earlier + ".");
     }
     List<String> diff = Diff.between(earlierText, text);
     return new VersionChange(

@@ -172,7 +172,7 @@ public record DagQueries(Database database, Definitions definitions, Clock clock
             true);
     return keyset.page(
         page,
-        keyset.count(Page.MOST_COUNTED),
+        keyset.count(Page.MAX_COUNTED),
         Published.class,
         "select dag_version, published_at from json_each(?) wanted cross join versions on versions.rowid = value");
   }
@@ -201,7 +201,7 @@ public record DagQueries(Database database, Definitions definitions, Clock clock
             true);
     return keyset.page(
         page,
-        keyset.count(Page.MOST_COUNTED),
+        keyset.count(Page.MAX_COUNTED),
         SkipInfo.class,
         "select skips.*, "
             + UNFILLED

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Events, as their topics have them. */
 public record EventQueries(Database database, Decoder decoder) {
-  private static final int MOST_SIGNALS = 200;
+  private static final int MAX_SIGNALS = 200;
 
   public record Filter(
       DagChoice dags,
@@ -34,7 +34,7 @@ public record EventQueries(Database database, Decoder decoder) {
             filter.dags().dagId() != null || isNarrowerByDag(filter)
                 ? "events_by_dag"
                 : "events_by_time");
-    Integer total = keyset.count(Page.MOST_COUNTED);
+    Integer total = keyset.count(Page.MAX_COUNTED);
     if (total == null && filter.dags().part() != null) {
       keyset = keyset(filter, "events_by_time");
     }
@@ -55,7 +55,7 @@ public record EventQueries(Database database, Decoder decoder) {
             "select kind, avro from (select * from events indexed by signals_by_run where dag_id = ? and run_id = ? order by sequence desc limit ?) order by sequence",
             dagId,
             runId,
-            MOST_SIGNALS)
+            MAX_SIGNALS)
         .stream()
         .map(this::decode)
         .toList();
@@ -76,7 +76,7 @@ public record EventQueries(Database database, Decoder decoder) {
     var ofAll =
         new Filter(DagChoice.ALL, filter.topic(), filter.state(), filter.since(), filter.until());
     return filter.dags().part() != null
-        && keyset(ofAll, "events_by_time").count(10 * Page.MOST_COUNTED) == null;
+        && keyset(ofAll, "events_by_time").count(10 * Page.MAX_COUNTED) == null;
   }
 
   private Keyset keyset(Filter filter, String index) {

@@ -11,7 +11,7 @@ public final class LogText {
   private static final int PAGE_CHARS = 50_000;
 
   /** A page ends with a line, unless that would make it longer by more than this. */
-  private static final int LONGEST_OVERHANG = 10_000;
+  private static final int MAX_OVERHANG_CHARS = 10_000;
 
   record Stretch(long position, @Nullable String text) {}
 
@@ -68,12 +68,12 @@ public final class LogText {
   }
 
   private long lineStartFrom(long usual) {
-    String ahead = read(usual - 1, usual + LONGEST_OVERHANG);
+    String ahead = read(usual - 1, usual + MAX_OVERHANG_CHARS);
     int lineEnd = ahead.indexOf('\n');
     if (lineEnd >= 0) {
       return usual + lineEnd;
     }
-    if (ahead.length() <= LONGEST_OVERHANG) {
+    if (ahead.length() <= MAX_OVERHANG_CHARS) {
       return end;
     }
     return Character.isHighSurrogate(ahead.charAt(0)) ? usual + 1 : usual;

@@ -20,7 +20,7 @@ public record Page<T>(
     @Nullable String previousCursor,
     @Nullable Integer total) {
   /** To count more events or runs would cost more than their page does. */
-  public static final int MOST_COUNTED = 10_000;
+  public static final int MAX_COUNTED = 10_000;
 
   /** Which stretch is wanted. */
   public record Request(int offset, int limit, @Nullable Cursor cursor) {

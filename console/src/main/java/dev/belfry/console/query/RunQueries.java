@@ -26,7 +26,7 @@ public record RunQueries(Database database, Clock clock) {
 
   private static final String LATE =
       " left join late on late.dag_id = r.dag_id and late.logical_date = r.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id)";
-  private static final int MOST_REPAIRS = 100;
+  private static final int MAX_REPAIRS = 100;
 
   /** The range is of logical dates. */
   public record Filter(
@@ -72,7 +72,7 @@ public record RunQueries(Database database, Clock clock) {
     boolean isByChange =
         filter.dags().equals(DagChoice.ALL) && filter.from() == null && filter.to() == null;
     Keyset narrow = keyset(filter, isByChange ? byChange : "runs_by_date");
-    Integer total = narrow.count(Page.MOST_COUNTED);
+    Integer total = narrow.count(Page.MAX_COUNTED);
     // The runs of several DAGs are sorted if they are few, and else picked from all as those go by.
     return (total == null && !isOfOne ? keyset(filter, byChange) : narrow)
         .page(
@@ -134,7 +134,7 @@ public record RunQueries(Database database, Clock clock) {
           group by occurred_at, state, task_id is null order by first desc limit ?) order by first""",
         run.dagId(),
         run.runId(),
-        MOST_REPAIRS);
+        MAX_REPAIRS);
   }
 
   /** Quarters of an hour add up to the days of any zone. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What DAGs, runs and tasks wait for, and what that waits for in its turn. */
 public record WaitQueries(
     Database database, StatusQueries statuses, RunQueries runs, TaskQueries tasks) {
-  private static final int LONGEST_CHAIN = 2000;
+  private static final int MAX_CHAIN = 2000;
 
   /** A DAG, its run, or that run's task. */
   public record Place(String dagId, @Nullable String runId, @Nullable String taskId) {}
@@ -117,7 +117,7 @@ public record WaitQueries(
       Set<Place> chain = new HashSet<>();
       Optional<RootCause> root = Optional.empty();
       Place place = start;
-      while (place != null && chain.size() < LONGEST_CHAIN && chain.add(place)) {
+      while (place != null && chain.size() < MAX_CHAIN && chain.add(place)) {
         if (roots.containsKey(place)) {
           root = roots.get(place).isPresent() ? roots.get(place) : root;
           break;

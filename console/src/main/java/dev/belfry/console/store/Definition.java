@@ -46,7 +46,7 @@ public record Definition(
     try {
       return schedule == null
           ? now
-          : schedule.newestDueBy(now).orElse(now.minus(Limits.LONGEST_DURATION));
+          : schedule.newestDueBy(now).orElse(now.minus(Limits.MAX_DURATION));
     } catch (TimetableFault e) {
       return now;
     }

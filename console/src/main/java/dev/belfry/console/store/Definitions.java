@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses documents, and keeps those used last. */
 public final class Definitions {
-  private static final int MOST_TASKS = 100_000;
+  private static final int MAX_TASKS = 100_000;
 
   private record Key(String dagId, int version) {}
 
   private final Plugins plugins;
   private final Cache<Key, Definition> known =
       Caffeine.newBuilder()
-          .maximumWeight(MOST_TASKS)
+          .maximumWeight(MAX_TASKS)
           .weigher((Key key, Definition definition) -> definition.graph().size())
           .build();
 

@@ -99,7 +99,7 @@ public final class Projector implements AutoCloseable {
     percentRead = 0;
     KafkaConsumer<String, byte[]> consumer =
         cluster.consumer(Map.of("max.poll.records", BATCH, "fetch.max.wait.ms", 5000), Map.of());
-    try (var writer = new Writer(database.openToWrite(cluster.outwait(this::origin)))) {
+    try (var writer = new Writer(database.openToWrite(cluster.retryUntilAvailable(this::origin)))) {
       consumer.assign(
           TOPICS.stream().flatMap(topic -> cluster.partitions(consumer, topic).stream()).toList());
       var tables = new Tables(cluster, database, writer);
@@ -167,7 +167,7 @@ public final class Projector implements AutoCloseable {
   private void apply(ConsumerRecord<String, byte[]> record, Fold fold) throws SQLException {
     Topic topic = cluster.topicNamed(record.topic());
     SpecificRecordBase value =
-        record.value() == null ? null : cluster.decodePatiently(record, topic.type()).orElse(null);
+        record.value() == null ? null : cluster.decodeOrSkip(record, topic.type()).orElse(null);
     fold.apply(topic, record.key(), value, record.value(), record.timestamp());
   }
 

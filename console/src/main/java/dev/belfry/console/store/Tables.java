@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class Tables {
   private static final List<Topic> TOPICS = List.of(Topic.STATUS, Topic.DEFINITIONS);
-  private static final Duration LONGEST_ABSENCE = Duration.ofMinutes(30);
+  private static final Duration MAX_ABSENCE = Duration.ofMinutes(30);
   private static final Duration LOOK_EVERY = Duration.ofMinutes(5);
 
   private final List<String> names;
@@ -67,7 +67,7 @@ final class Tables {
   }
 
   private boolean isStale() {
-    return Duration.between(readAt, Instant.now()).abs().compareTo(LONGEST_ABSENCE) > 0;
+    return Duration.between(readAt, Instant.now()).abs().compareTo(MAX_ABSENCE) > 0;
   }
 
   private void note(Instant time) throws SQLException {

@@ -2,7 +2,7 @@
 "use strict";
 
 const EVERY_MS = 2000;
-const PATIENCE_MS = 6000;
+const TIMEOUT_MS = 6000;
 
 const main = document.querySelector("main");
 let updatedAt = Date.now();
@@ -89,7 +89,7 @@ const isSelecting = () => !getSelection().isCollapsed && main.contains(getSelect
 
 async function update() {
   const address = addressToFetch();
-  const response = await fetch(address, { headers: { "Belfry-Refresh": "1" }, signal: AbortSignal.timeout(PATIENCE_MS) });
+  const response = await fetch(address, { headers: { "Belfry-Refresh": "1" }, signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (response.status === 401) return location.reload();
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!page.querySelector("main[data-live]")) throw new Error("A proxy has answered.");
@@ -125,7 +125,7 @@ if (main.dataset.still) say("paused", main.dataset.still);
 timer = setTimeout(refresh, document.querySelector("#notice, #failure") ? 500 : EVERY_MS);
 document.addEventListener("visibilitychange", () => {
   if (document.hidden || main.dataset.live !== "true") return;
-  if (Date.now() - updatedAt > PATIENCE_MS) say("paused", "Catching up.");
+  if (Date.now() - updatedAt > TIMEOUT_MS) say("paused", "Catching up.");
   refreshNow();
 });
 document.addEventListener("pointermove", (event) => (pointer = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null));

@@ -18,8 +18,8 @@ import org.apache.commons.io.input.XmlStreamReader;
 
 /** The dates in an iCalendar or CSV file. */
 public final class CalendarFile {
-  private static final int MOST_BYTES = 10 * 1024 * 1024;
-  static final int MOST_DATES = 40_000;
+  private static final int MAX_BYTES = 10 * 1024 * 1024;
+  static final int MAX_DATES = 40_000;
 
   private CalendarFile() {}
 
@@ -38,8 +38,8 @@ public final class CalendarFile {
   }
 
   static void requireFew(int dates) {
-    if (dates > MOST_DATES) {
-      throw new InvalidValue("it marks more than the limit of " + MOST_DATES + " dates");
+    if (dates > MAX_DATES) {
+      throw new InvalidValue("it marks more than the limit of " + MAX_DATES + " dates");
     }
   }
 
@@ -54,8 +54,8 @@ public final class CalendarFile {
     // This reader follows a byte order mark. Only dates matter, so names in a legacy encoding do no
     // harm.
     try (Reader reader = XmlStreamReader.builder().setPath(file).setCharset(UTF_8).get()) {
-      if (Files.size(file) > MOST_BYTES) {
-        throw new InvalidValue("it is over the limit of " + (MOST_BYTES >> 20) + " MB");
+      if (Files.size(file) > MAX_BYTES) {
+        throw new InvalidValue("it is over the limit of " + (MAX_BYTES >> 20) + " MB");
       }
       reader.transferTo(text);
     } catch (IOException e) {

@@ -98,7 +98,7 @@ public final class DagReader {
           "depends_on_past",
           "put it under default_args");
 
-  private static final int USUAL_LIMIT = 16;
+  private static final int DEFAULT_LIMIT = 16;
 
   private final Field root;
   private final Surroundings surroundings;
@@ -244,8 +244,8 @@ public final class DagReader {
         new TaskReader(root.get("default_args"), jobs, taskIds).read(root.get("tasks"));
     var concurrency =
         new Dag.Concurrency(
-            root.get("max_active_runs").number(1, 1_000_000).orElse(USUAL_LIMIT),
-            root.get("max_active_tasks").number(1, 1_000_000).orElse(USUAL_LIMIT),
+            root.get("max_active_runs").number(1, 1_000_000).orElse(DEFAULT_LIMIT),
+            root.get("max_active_tasks").number(1, 1_000_000).orElse(DEFAULT_LIMIT),
             root.get("depends_on_previous_run").flag(false));
     boolean cumulative =
         concurrency.dependsOnPreviousRun()

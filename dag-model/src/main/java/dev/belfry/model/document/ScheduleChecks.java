@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * seems to say, and is a warning where it is only pointless.
  */
 final class ScheduleChecks {
-  private static final int LONGEST_MONTH = 31;
+  private static final int MAX_MONTH = 31;
 
   private final ZoneId zone;
   private final IdentityHashMap<ScheduleSpec, Field> fields;
@@ -81,7 +81,7 @@ final class ScheduleChecks {
     if (days.times().isEmpty()) {
       schedule.get("time").error("the list is empty", "for midnight, leave time out");
     }
-    long most = mostBusinessDays(strand.weekend());
+    long most = maxBusinessDays(strand.weekend());
     if (days.numbers().stream().anyMatch(number -> Math.abs(number) > most)) {
       schedule
           .get("business_day")
@@ -89,13 +89,13 @@ final class ScheduleChecks {
     }
   }
 
-  private static long mostBusinessDays(List<DayOfWeek> weekend) {
+  private static long maxBusinessDays(List<DayOfWeek> weekend) {
     long most = 0;
     for (DayOfWeek first : DayOfWeek.values()) {
       most =
           Math.max(
               most,
-              IntStream.range(0, LONGEST_MONTH)
+              IntStream.range(0, MAX_MONTH)
                   .filter(day -> !weekend.contains(first.plus(day)))
                   .count());
     }

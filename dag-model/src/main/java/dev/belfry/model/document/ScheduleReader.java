@@ -54,7 +54,7 @@ final class ScheduleReader {
           "use every",
           "after",
           "after stands alone, as the DAG's whole schedule");
-  private static final int MOST_BUSINESS_DAYS = 31;
+  private static final int MAX_BUSINESS_DAYS = 31;
 
   private final ZoneId zone;
   private final @Nullable OffsetDateTime startDate;
@@ -174,9 +174,8 @@ final class ScheduleReader {
 
   private static Duration interval(String text) {
     Duration interval = Durations.positive(text);
-    if (interval.compareTo(Limits.SHORTEST_INTERVAL) < 0) {
-      throw new InvalidValue(
-          "it is under the limit of " + Durations.format(Limits.SHORTEST_INTERVAL));
+    if (interval.compareTo(Limits.MIN_INTERVAL) < 0) {
+      throw new InvalidValue("it is under the limit of " + Durations.format(Limits.MIN_INTERVAL));
     }
     return interval;
   }
@@ -194,7 +193,7 @@ final class ScheduleReader {
   }
 
   private static int businessDay(String text) {
-    int number = Scalars.number(text, -MOST_BUSINESS_DAYS, MOST_BUSINESS_DAYS);
+    int number = Scalars.number(text, -MAX_BUSINESS_DAYS, MAX_BUSINESS_DAYS);
     if (number == 0) {
       throw new InvalidValue("there is no business day 0", "the first is 1, and the last -1");
     }

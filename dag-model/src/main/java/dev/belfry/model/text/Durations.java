@@ -71,7 +71,7 @@ public final class Durations {
     if (read == 0 || read < parts.length()) {
       throw new InvalidValue("'" + text + "' is not a duration", EXAMPLES);
     }
-    if (millis.compareTo(BigDecimal.valueOf(Limits.LONGEST_DURATION.toMillis())) > 0) {
+    if (millis.compareTo(BigDecimal.valueOf(Limits.MAX_DURATION.toMillis())) > 0) {
       throw new InvalidValue("'" + text + "' is over the limit of 100 years");
     }
     return Duration.ofMillis(lower.startsWith("-") ? -millis.longValue() : millis.longValue());

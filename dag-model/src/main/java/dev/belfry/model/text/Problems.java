@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what is wrong with a document, so that all of it can be reported at once. */
 public final class Problems {
-  private static final int MOST = 100;
-  private static final int LONGEST_MESSAGE = 600;
+  private static final int MAX_PROBLEMS = 100;
+  private static final int MAX_MESSAGE_CHARS = 600;
 
   private final Set<Problem> found = new LinkedHashSet<>();
   private int errors;
@@ -26,7 +26,7 @@ public final class Problems {
     if (!problem.warning()) {
       errors++;
     }
-    if (found.size() < MOST || (errors == 1 && !problem.warning())) {
+    if (found.size() < MAX_PROBLEMS || (errors == 1 && !problem.warning())) {
       found.add(problem);
     }
   }
@@ -37,7 +37,7 @@ public final class Problems {
 
   /** Whether further problems would be dropped, so that finding hints for them is wasted. */
   public boolean isFull() {
-    return found.size() >= MOST;
+    return found.size() >= MAX_PROBLEMS;
   }
 
   public List<Problem> all() {
@@ -47,6 +47,6 @@ public final class Problems {
   }
 
   private static String shortened(String message) {
-    return org.apache.commons.lang3.StringUtils.abbreviateMiddle(message, " … ", LONGEST_MESSAGE);
+    return org.apache.commons.lang3.StringUtils.abbreviateMiddle(message, " … ", MAX_MESSAGE_CHARS);
   }
 }

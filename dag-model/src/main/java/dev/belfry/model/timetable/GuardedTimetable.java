@@ -42,7 +42,7 @@ final class GuardedTimetable implements Timetable {
   private static final Duration SLOW = Duration.ofMillis(10);
 
   /** Far more than a call should take, to allow for a busy machine and for loading classes. */
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private static final ExecutorService CALLERS =
       Executors.newCachedThreadPool(Threads.named("timetable"));
@@ -128,7 +128,7 @@ final class GuardedTimetable implements Timetable {
     long slow = answered - asked > SLOW.toNanos() ? answered - asked : 0;
     owedNanos = Math.max(0, owedNanos + slow - (answered - lastCall) / 2);
     lastCall = answered;
-    if (owedNanos > PATIENCE.toNanos() / 2) {
+    if (owedNanos > TIMEOUT.toNanos() / 2) {
       owedNanos = 0;
       throw new TimetableFault(
           name, "answers too slowly; a call should take under " + Durations.format(SLOW));
@@ -151,7 +151,7 @@ final class GuardedTimetable implements Timetable {
             });
     try {
       long asked = System.nanoTime();
-      T value = answer.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      T value = answer.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
       charge(asked, System.nanoTime());
       return value;
     } catch (ExecutionException e) {
@@ -162,7 +162,7 @@ final class GuardedTimetable implements Timetable {
       STUCK.add(identity);
       var unused = returned.thenRun(() -> STUCK.remove(identity));
       answer.cancel(true);
-      throw new TimetableFault(name, "did not answer within " + Durations.format(PATIENCE));
+      throw new TimetableFault(name, "did not answer within " + Durations.format(TIMEOUT));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("interrupted");

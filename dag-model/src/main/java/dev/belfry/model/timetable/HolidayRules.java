@@ -19,7 +19,7 @@ final class HolidayRules {
    * A moved slot goes no further than this, so that a calendar with no business days cannot hang a
    * search.
    */
-  private static final int LONGEST_BREAK = 366;
+  private static final int MAX_BREAK = 366;
 
   /**
    * How many days ahead to look, in turn. Often all slots stay or all move, and the other search
@@ -133,7 +133,7 @@ final class HolidayRules {
 
   private static LocalDate businessDayFrom(LocalDate day, int direction, BusinessDays calendar) {
     LocalDate found = day;
-    for (int moves = 0; moves < LONGEST_BREAK && !calendar.isBusinessDay(found); moves++) {
+    for (int moves = 0; moves < MAX_BREAK && !calendar.isBusinessDay(found); moves++) {
       found = found.plusDays(direction);
     }
     return found;

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * the rule is.
  */
 public final class RecurrenceRule implements LocalTimes {
-  private static final int MOST_COUNT = 100_000;
-  private static final int MOST_EMPTY_PERIODS = 1_000_000;
+  private static final int MAX_COUNT = 100_000;
+  private static final int MAX_EMPTY_PERIODS = 1_000_000;
 
   private enum Frequency {
     SECONDLY(ChronoUnit.SECONDS),
@@ -88,7 +88,7 @@ public final class RecurrenceRule implements LocalTimes {
     last =
         rule.text("UNTIL")
             .map(until -> until(until, zone))
-            .or(() -> rule.text("COUNT").map(count -> nth(Scalars.number(count, 1, MOST_COUNT))))
+            .or(() -> rule.text("COUNT").map(count -> nth(Scalars.number(count, 1, MAX_COUNT))))
             .orElse(LocalDateTime.MAX);
   }
 
@@ -115,7 +115,7 @@ public final class RecurrenceRule implements LocalTimes {
     LocalDateTime from = after.isBefore(start) ? LocalTimes.justBefore(start) : after;
     LocalDateTime period = periodAt(from);
     for (int empty = 0;
-        empty < MOST_EMPTY_PERIODS && period.getYear() <= from.getYear() + SEARCH_YEARS;
+        empty < MAX_EMPTY_PERIODS && period.getYear() <= from.getYear() + SEARCH_YEARS;
         empty++) {
       ChronoUnit ruledOut = unit.isTimeBased() ? ruledOut(period) : null;
       Optional<LocalDateTime> found = ruledOut == null ? firstIn(period, from) : Optional.empty();

@@ -189,7 +189,7 @@ final class Fleet {
   private void awaitReplicas() {
     try (Admin admin = belfry.cluster().admin()) {
       await()
-          .atMost(Program.PATIENCE)
+          .atMost(Program.TIMEOUT)
           .ignoreExceptions()
           .until(
               () ->

@@ -30,7 +30,7 @@ record Monitored(Program program, Http monitor) {
   private void awaitAnswer(int status, String text) {
     await()
         .ignoreException(UncheckedIOException.class)
-        .atMost(Program.PATIENCE)
+        .atMost(Program.TIMEOUT)
         .untilAsserted(
             () -> {
               HttpResponse<String> answer = monitor.get("/readyz");

@@ -59,7 +59,7 @@ record Answer(
         verdict,
         message,
         intent,
-        listed.stream().limit(CommandClient.MOST_DETAILS).toList(),
+        listed.stream().limit(CommandClient.MAX_DETAILS).toList(),
         runId,
         basis);
   }

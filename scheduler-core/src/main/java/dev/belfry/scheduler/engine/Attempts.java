@@ -31,9 +31,9 @@ import java.util.Optional;
 /** Offer, claim, grant and result: the scheduler alone decides who owns an attempt. */
 final class Attempts {
   private static final Duration FIRST_REOFFER = Duration.ofSeconds(30);
-  private static final int MOST_DOUBLINGS = 5;
+  private static final int MAX_DOUBLINGS = 5;
 
-  private static final int LONGEST_ERROR = 4000;
+  private static final int MAX_ERROR_CHARS = 4000;
 
   /** Runs the no-ops, for which three trips through Kafka would buy nothing. */
   private static final WorkerId SCHEDULER = new WorkerId("scheduler", "");
@@ -65,7 +65,7 @@ final class Attempts {
     }
     step.patrol.checkAt(
         task,
-        step.now.plus(FIRST_REOFFER.multipliedBy(1L << Math.min(row.getOffers(), MOST_DOUBLINGS))));
+        step.now.plus(FIRST_REOFFER.multipliedBy(1L << Math.min(row.getOffers(), MAX_DOUBLINGS))));
     if (served) {
       row.setOffers(row.getOffers() + 1);
       step.emit(new Offer(idOf(task), queue));
@@ -131,7 +131,7 @@ final class Attempts {
   private void end(TaskRun task, AttemptResult result, Instant start, Instant end) {
     String error =
         org.apache.commons.lang3.StringUtils.abbreviate(
-            requireNonNullElse(result.getError(), "the attempt failed"), LONGEST_ERROR);
+            requireNonNullElse(result.getError(), "the attempt failed"), MAX_ERROR_CHARS);
     task.row().setLogTail(result.getLogTail());
     switch (result.getOutcome()) {
       case SUCCESS -> {

@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A backfill is a cursor over past slots, which takes one whenever there is room. */
 final class Backfills {
-  private static final int MOST_AT_ONCE = 16;
+  private static final int MAX_AT_ONCE = 16;
 
   /**
    * The limit on a backfill's slots, as a number of steps' worth. Counting them is the costly part
    * of the command.
    */
-  private static final int MOST_STEPS_OF_SLOTS = 50;
+  private static final int MAX_STEPS_OF_SLOTS = 50;
 
   private static final int PREVIEWED_SLOTS = 5000;
 
@@ -78,9 +78,9 @@ final class Backfills {
                     && other.getReprocess() == backfill.getReprocess())) {
       return Answer.unchanged("that backfill is already under way");
     }
-    if (step.dag.getBackfills().size() == MOST_AT_ONCE) {
+    if (step.dag.getBackfills().size() == MAX_AT_ONCE) {
       throw new InvalidValue(
-          step.dagId + " has its limit of " + MOST_AT_ONCE + " backfills under way");
+          step.dagId + " has its limit of " + MAX_AT_ONCE + " backfills under way");
     }
     requireMemory(backfill);
     return begin(backfill, version);
@@ -111,7 +111,7 @@ final class Backfills {
   }
 
   private Answer begin(Backfill backfill, Version version) {
-    int most = MOST_STEPS_OF_SLOTS * version.slotsPerStep();
+    int most = MAX_STEPS_OF_SLOTS * version.slotsPerStep();
     long total = slotsLeft(backfill).limit(most + 1L).count();
     if (total > most) {
       throw new InvalidValue("the range is over the limit of " + most + " slots", "split it");
@@ -143,7 +143,7 @@ final class Backfills {
                 + (total <= PREVIEWED_SLOTS ? ", with " + work + " to run" : ""))
         .with(
             listed.stream()
-                .limit(CommandClient.MOST_DETAILS)
+                .limit(CommandClient.MAX_DETAILS)
                 .map(slot -> describe(backfill, slot, version))
                 .toList())
         .restingOn(version.number, Math.max(total, PREVIEWED_SLOTS), listed, reruns);

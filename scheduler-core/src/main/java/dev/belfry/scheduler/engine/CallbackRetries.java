@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CallbackRetries {
 
-  private static final int MOST_DROPPED = 200;
+  private static final int MAX_DROPPED = 200;
 
   private final Step step;
 
@@ -124,7 +124,7 @@ final class CallbackRetries {
   void dropOldLetters(String fromKey) {
     NavigableMap<String, PointerRow> letters =
         step.table.range(
-            fromKey, Keys.endOf(Keys.DEAD_LETTERS), false, MOST_DROPPED, PointerRow.class);
+            fromKey, Keys.endOf(Keys.DEAD_LETTERS), false, MAX_DROPPED, PointerRow.class);
     letters.values().stream()
         .map(PointerRow::getTo)
         .filter(
@@ -133,7 +133,7 @@ final class CallbackRetries {
                     .getTimers()
                     .isEmpty())
         .forEach(this::due);
-    if (letters.size() == MOST_DROPPED) {
+    if (letters.size() == MAX_DROPPED) {
       step.timers.once(TimerKind.OLD_LETTERS, step.now, letters.lastKey() + " ");
     }
   }
@@ -195,12 +195,12 @@ final class CallbackRetries {
                 .toList()
             : step
                 .table
-                .under(Keys.DEAD_LETTERS, CommandClient.MOST_DETAILS, PointerRow.class)
+                .under(Keys.DEAD_LETTERS, CommandClient.MAX_DETAILS, PointerRow.class)
                 .values()
                 .stream()
                 .map(PointerRow::getTo)
                 .toList();
-    String which = ids.size() == CommandClient.MOST_DETAILS ? "the first " : "";
+    String which = ids.size() == CommandClient.MAX_DETAILS ? "the first " : "";
     List<Integer> attempts = new ArrayList<>();
     for (String id : ids) {
       CallbackRow row = requireNonNull(step.table.get(Keys.callback(id), CallbackRow.class));

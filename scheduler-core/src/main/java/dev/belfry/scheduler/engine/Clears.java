@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 
 /** The command {@code clear}: which runs it takes, and what it answers. */
 record Clears(Step step) {
-  private static final int MOST_TASKS = 20_000;
-  private static final int MOST_RUNS = 2000;
-  private static final int MOST_NAMED_TASKS = 10;
+  private static final int MAX_TASKS = 20_000;
+  private static final int MAX_RUNS = 2000;
+  private static final int MAX_NAMED_TASKS = 10;
 
   Answer clear(Command command) {
     if (command.getLatest() && !command.getTasks().isEmpty()) {
@@ -48,8 +48,8 @@ record Clears(Step step) {
                 + run.row.getVersion()
                 + change.cleared().stream().filter(started::contains).toList());
       }
-      if (cleared > MOST_TASKS) {
-        throw tooMuch(MOST_TASKS + " tasks");
+      if (cleared > MAX_TASKS) {
+        throw tooMuch(MAX_TASKS + " tasks");
       }
     }
     String notes =
@@ -71,14 +71,14 @@ record Clears(Step step) {
         throw new InvalidValue("expected a run or a range, but found both");
       }
       TimeRange range = step.commands.rangeOf(command);
-      runs = step.runs.between(range.getStart(), range.getEnd(), MOST_RUNS + 1);
+      runs = step.runs.between(range.getStart(), range.getEnd(), MAX_RUNS + 1);
     } else if (command.getLatest() && command.getRunId() == null) {
-      runs = unfinishedBehind().limit(MOST_RUNS + 1).toList();
+      runs = unfinishedBehind().limit(MAX_RUNS + 1).toList();
     } else {
       runs = List.of(step.commands.runOf(command));
     }
-    if (runs.size() > MOST_RUNS) {
-      throw tooMuch(MOST_RUNS + " runs");
+    if (runs.size() > MAX_RUNS) {
+      throw tooMuch(MAX_RUNS + " runs");
     }
     return runs;
   }
@@ -114,12 +114,12 @@ record Clears(Step step) {
     if (runs.stream().allMatch(step.moves::isBehind)) {
       return "";
     }
-    String named = added.stream().limit(MOST_NAMED_TASKS).collect(joining(", "));
+    String named = added.stream().limit(MAX_NAMED_TASKS).collect(joining(", "));
     return ", to run on version "
         + step.dag.getVersion()
         + (added.isEmpty() ? "" : ", which adds " + named)
-        + (added.size() > MOST_NAMED_TASKS
-            ? " and " + (added.size() - MOST_NAMED_TASKS) + " more"
+        + (added.size() > MAX_NAMED_TASKS
+            ? " and " + (added.size() - MAX_NAMED_TASKS) + " more"
             : "");
   }
 
@@ -146,7 +146,7 @@ record Clears(Step step) {
     long count =
         step.runs
             .unfinished("")
-            .limit(MOST_RUNS)
+            .limit(MAX_RUNS)
             .filter(run -> isWorthMoving(run) && step.moves.isPossible(run))
             .count();
     return count == 0

@@ -30,7 +30,7 @@ record ClockJumps(Step step) {
    * Timers that belong to no running run are moved only if they are among this many that are due
    * first.
    */
-  private static final int MOST_LOOSE_TIMERS = 5000;
+  private static final int MAX_LOOSE_TIMERS = 5000;
 
   private static final Set<TimerKind> FIXED =
       EnumSet.of(
@@ -53,7 +53,7 @@ record ClockJumps(Step step) {
   void allowFor(Duration jump) {
     Set<TimerRow> timers =
         new LinkedHashSet<>(
-            step.table.under(Keys.TIMERS, MOST_LOOSE_TIMERS, TimerRow.class).values());
+            step.table.under(Keys.TIMERS, MAX_LOOSE_TIMERS, TimerRow.class).values());
     for (Run run : step.runs.running()) {
       run.row.setStartDate(run.startDate().plus(jump));
       run.row.setEndDate(moved(run.row.getEndDate(), jump));

@@ -21,6 +21,6 @@ public record EngineSettings(
     boolean explains,
     boolean endsNoops,
     Plugins plugins) {
-  public static final Duration USUAL_WORKER_TIMEOUT = Duration.ofMinutes(5);
-  public static final Duration USUAL_RUN_RETENTION = Duration.ofDays(30);
+  public static final Duration DEFAULT_WORKER_TIMEOUT = Duration.ofMinutes(5);
+  public static final Duration DEFAULT_RUN_RETENTION = Duration.ofDays(30);
 }

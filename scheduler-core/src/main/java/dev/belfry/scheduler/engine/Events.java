@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a DAG's events, numbers them, and lists on each the callbacks that it asks for. */
 final class Events {
-  private static final int MOST_NAMED_TASKS = 10;
+  private static final int MAX_NAMED_TASKS = 10;
 
   private final Step step;
   private final Map<Run, String> urls = new HashMap<>();
@@ -301,6 +301,6 @@ final class Events {
   }
 
   private static List<String> names(Run run, IntStream tasks) {
-    return tasks.limit(MOST_NAMED_TASKS).mapToObj(index -> run.graph().task(index).id()).toList();
+    return tasks.limit(MAX_NAMED_TASKS).mapToObj(index -> run.graph().task(index).id()).toList();
   }
 }

@@ -18,15 +18,15 @@ import java.util.stream.Stream;
  * was deleted long ago.
  */
 record Forgetting(Step step) {
-  static final int MOST_KEPT = 10_000;
-  private static final int MOST_PER_STEP = 200;
+  static final int MAX_KEPT = 10_000;
+  private static final int MAX_PER_STEP = 200;
 
   void runShrunk(Run run) {
     String chain = Keys.chainOf(run.key());
-    long excess = step.dag.getShrunkRuns().merge(chain, 1L, Long::sum) - MOST_KEPT;
+    long excess = step.dag.getShrunkRuns().merge(chain, 1L, Long::sum) - MAX_KEPT;
     // A backfill that is under way would run the forgotten slots ahead of it once more.
     if (excess > 0 && step.dag.getBackfills().isEmpty()) {
-      oldest(chain, (int) Math.min(excess + 2, MOST_PER_STEP)).stream()
+      oldest(chain, (int) Math.min(excess + 2, MAX_PER_STEP)).stream()
           .filter(this::isBeyondUse)
           .limit(excess)
           .forEach(this::forget);
@@ -58,7 +58,7 @@ record Forgetting(Step step) {
   void forgetDeletedDag() {
     List<Run> runs =
         Stream.of(Keys.SLOT_CHAIN, Keys.UNSCHEDULED_CHAIN)
-            .flatMap(chain -> oldest(chain, MOST_PER_STEP).stream())
+            .flatMap(chain -> oldest(chain, MAX_PER_STEP).stream())
             .toList();
     List<Run> shrunk = runs.stream().filter(run -> run.row.getShrunk()).toList();
     shrunk.forEach(this::forget);
@@ -112,7 +112,7 @@ record Forgetting(Step step) {
               Keys.SKIPPED + Keys.sortable(range.getStart()),
               Keys.SKIPPED + Keys.sortable(slot),
               false,
-              MOST_PER_STEP,
+              MAX_PER_STEP,
               SkippedRow.class)
           .forEach(
               (key, skipped) -> {

@@ -15,7 +15,7 @@ import org.apache.avro.specific.SpecificRecord;
 record HeldMessages(Step step) {
   private static final String RESULTS = Keys.HELD + "result/";
   private static final String OTHERS = Keys.HELD + "other/";
-  private static final int MOST_PER_STEP = 100;
+  private static final int MAX_PER_STEP = 100;
 
   /**
    * @param suspect whether applying it is what failed
@@ -44,7 +44,7 @@ record HeldMessages(Step step) {
   }
 
   void applyOthers() {
-    step.table.under(OTHERS, MOST_PER_STEP, HeldRow.class).forEach(this::apply);
+    step.table.under(OTHERS, MAX_PER_STEP, HeldRow.class).forEach(this::apply);
     applyOthersSoon();
   }
 

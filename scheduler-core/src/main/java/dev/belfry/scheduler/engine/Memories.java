@@ -11,12 +11,12 @@ import org.apache.avro.specific.SpecificRecord;
  */
 record Memories(Table table, Instant now) {
   static final Duration SPAN = Duration.ofDays(7);
-  private static final int MOST_FORGOTTEN = 20;
+  private static final int MAX_FORGOTTEN = 20;
 
   void keep(String key, SpecificRecord row) {
     table
         .range(
-            Keys.TIMERS, Keys.TIMERS + Keys.sortable(now), false, MOST_FORGOTTEN, PointerRow.class)
+            Keys.TIMERS, Keys.TIMERS + Keys.sortable(now), false, MAX_FORGOTTEN, PointerRow.class)
         .forEach(
             (expiry, pointer) -> {
               table.delete(expiry);

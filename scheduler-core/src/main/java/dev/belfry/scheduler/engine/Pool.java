@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * order of arrival.
  */
 final class Pool {
-  private static final int MOST_SLOTS = 1_000_000;
+  private static final int MAX_SLOTS = 1_000_000;
   private static final int GRANTS_PER_STEP = 500;
-  private static final int MOST_NAMED_HOLDERS = 10;
+  private static final int MAX_NAMED_HOLDERS = 10;
 
   private final Table table;
   private final String owner;
@@ -135,8 +135,8 @@ final class Pool {
 
   private Answer resize(@Nullable Integer slots) {
     String name = owner.substring(Engine.POOL_PREFIX.length());
-    if (slots == null || slots < 0 || slots > MOST_SLOTS) {
-      return Answer.refused("expected slots from 0 to " + MOST_SLOTS + ", but found " + slots);
+    if (slots == null || slots < 0 || slots > MAX_SLOTS) {
+      return Answer.refused("expected slots from 0 to " + MAX_SLOTS + ", but found " + slots);
     }
     if (slots.equals(pool.getSlots())) {
       return Answer.unchanged("the pool " + name + " already has " + Spelling.count(slots, "slot"));
@@ -186,7 +186,7 @@ final class Pool {
           table.under(Keys.LINE, Math.min(free, GRANTS_PER_STEP), PointerRow.class).values()) {
         leaveLine(ticketAt(next));
         pool.setUsed(pool.getUsed() + 1);
-        if (pool.getHolders().size() < MOST_NAMED_HOLDERS) {
+        if (pool.getHolders().size() < MAX_NAMED_HOLDERS) {
           pool.getHolders().add(ticketAt(next).getTicket());
         }
         answer(ticketAt(next).getTicket(), true);

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts waits into words, each with the command that would release it. */
 record Reasons(Step step) {
-  private static final int MOST_TASKS = 50;
-  private static final int MOST_NAMED_UPSTREAM = 5;
+  private static final int MAX_TASKS = 50;
+  private static final int MAX_NAMED_UPSTREAM = 5;
 
   List<Wait> ofDag() {
     String resume = "belfry resume " + step.dagId;
@@ -115,7 +115,7 @@ record Reasons(Step step) {
     BitSet others = run.unfinished();
     others.andNot(unusual);
     IntStream.concat(unusual.stream(), others.stream())
-        .limit(MOST_TASKS)
+        .limit(MAX_TASKS)
         .sorted()
         .forEach(index -> waits.addAll(of(run.task(index))));
     return waits;
@@ -184,7 +184,7 @@ record Reasons(Step step) {
         new Upstream(task)
             .awaited().stream()
                 .mapToObj(task.run()::task)
-                .limit(MOST_NAMED_UPSTREAM)
+                .limit(MAX_NAMED_UPSTREAM)
                 .map(TaskRun::id)
                 .toList();
     if (waits.isEmpty()) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Accounts for each due slot, oldest first: with a run when there is room, or by skipping it. */
 final class Slots {
   /** So many backfilled slots at the end of a backlog make a run for an older one pointless. */
-  private static final int MOST_BACKFILLED_PASSED = 1000;
+  private static final int MAX_BACKFILLED_PASSED = 1000;
 
   private final Step step;
 
@@ -152,7 +152,7 @@ final class Slots {
   /** The instant before the newest due slot that is still unaccounted for. */
   private Optional<Instant> beforeNewest(Version version) {
     Optional<Instant> newest = version.newestSlotDueBy(step.now);
-    for (int passed = 0; newest.isPresent() && passed < MOST_BACKFILLED_PASSED; passed++) {
+    for (int passed = 0; newest.isPresent() && passed < MAX_BACKFILLED_PASSED; passed++) {
       Instant slot = newest.get();
       Optional<TimeRange> excluded =
           cursor().getExcluded().stream().filter(range -> Skips.contains(range, slot)).findFirst();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * cancel it.
  */
 final class Timers {
-  private static final int MOST_PER_WAKE = 200;
+  private static final int MAX_PER_WAKE = 200;
 
   /** A row that has timers, at most one of each kind. */
   record Owner(Map<String, Instant> dueTimes, String runKey, String subject) {
@@ -111,7 +111,7 @@ final class Timers {
             from,
             Keys.TIMERS + Keys.sortable(upTo.plusMillis(1)),
             false,
-            MOST_PER_WAKE,
+            MAX_PER_WAKE,
             TimerRow.class);
     step.dag.setTimersDue(null);
     first.run();

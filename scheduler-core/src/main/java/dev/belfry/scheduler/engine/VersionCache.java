@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The versions used last. A version never changes, so this affects speed alone. */
 final class VersionCache {
-  private static final int MOST_TASKS = 100_000;
+  private static final int MAX_TASKS = 100_000;
 
   private record Key(String dagId, int number) {}
 
@@ -23,7 +23,7 @@ final class VersionCache {
       tasks += version.graph.size();
     }
     Iterator<Version> oldest = versions.values().iterator();
-    while (tasks > MOST_TASKS) {
+    while (tasks > MAX_TASKS) {
       tasks -= oldest.next().graph.size();
       oldest.remove();
     }

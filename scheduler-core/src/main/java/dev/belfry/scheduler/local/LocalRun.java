@@ -71,7 +71,7 @@ public final class LocalRun {
     this.dag = dag;
     this.worker = worker;
     this.events = events;
-    this.engine = MemoryRows.newEngine(plugins, Limits.LONGEST_DURATION);
+    this.engine = MemoryRows.newEngine(plugins, Limits.MAX_DURATION);
   }
 
   /** Throws {@link BelfryException} if the trigger is refused. */

@@ -36,7 +36,7 @@ public final class MemoryRows implements Rows {
   public static Engine newEngine(Plugins plugins, Duration workerTimeout) {
     var settings =
         new EngineSettings(
-            workerTimeout, EngineSettings.USUAL_RUN_RETENTION, null, false, false, plugins);
+            workerTimeout, EngineSettings.DEFAULT_RUN_RETENTION, null, false, false, plugins);
     return new Engine(settings, CODEC, queue -> true);
   }
 

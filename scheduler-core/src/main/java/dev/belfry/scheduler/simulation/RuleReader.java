@@ -79,7 +79,7 @@ final class RuleReader {
         rule.get("run_id").text().orElse(null),
         ScenarioReader.time(rule.get("logical_date")).orElse(null),
         rule.get("attempt").number(1, 1_000_000).orElse(null),
-        rule.get("takes").duration().orElse(Scenario.Rule.USUAL.takes()),
+        rule.get("takes").duration().orElse(Scenario.Rule.DEFAULT.takes()),
         outcome,
         outputs,
         rule.get("stops_in").duration().orElse(Duration.ZERO),

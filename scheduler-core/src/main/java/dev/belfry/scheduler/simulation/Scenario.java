@@ -33,7 +33,7 @@ public record Scenario(
    * Where no worker is lost none sends heartbeats, which would be most of a long scenario's work.
    */
   public Duration workerTimeout() {
-    return losesWorkers() ? EngineSettings.USUAL_WORKER_TIMEOUT : Limits.LONGEST_DURATION;
+    return losesWorkers() ? EngineSettings.DEFAULT_WORKER_TIMEOUT : Limits.MAX_DURATION;
   }
 
   /** Something that a person does, or that befalls the scheduler. */
@@ -62,7 +62,7 @@ public record Scenario(
       Map<String, String> outputs,
       Duration stopsIn,
       @Nullable Duration silentAfter) {
-    public static final Rule USUAL =
+    public static final Rule DEFAULT =
         new Rule(
             null,
             null,

@@ -48,7 +48,7 @@ public final class ScenarioReader {
    */
   public record Result(@Nullable Scenario scenario, List<String> messages) {}
 
-  private static final int MOST_BYTES = 64 * 1024 * 1024;
+  private static final int MAX_BYTES = 64 * 1024 * 1024;
   private static final List<String> STEPS =
       List.of(
           "scheduler_down",
@@ -81,7 +81,7 @@ public final class ScenarioReader {
   public static Result read(Path file, Plugins plugins) {
     List<YamlText.Document> documents;
     try {
-      documents = YamlText.parse(YamlText.read(file), MOST_BYTES);
+      documents = YamlText.parse(YamlText.read(file), MAX_BYTES);
     } catch (InvalidValue e) {
       return new Result(null, List.of(file + ": " + e.getMessage()));
     }

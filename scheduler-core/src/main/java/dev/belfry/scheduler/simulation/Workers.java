@@ -32,7 +32,7 @@ final class Workers {
   private static final WorkerId WORKER = new WorkerId("simulator", "1");
 
   /** As rare as it can be without the attempt being lost. */
-  private static final Duration BEAT = EngineSettings.USUAL_WORKER_TIMEOUT.minusMinutes(1);
+  private static final Duration BEAT = EngineSettings.DEFAULT_WORKER_TIMEOUT.minusMinutes(1);
 
   /** Takes what the workers say. */
   interface Line {
@@ -104,7 +104,7 @@ final class Workers {
         rules.stream()
             .filter(candidate -> candidate.matches(grant))
             .findFirst()
-            .orElse(Scenario.Rule.USUAL);
+            .orElse(Scenario.Rule.DEFAULT);
     unusedRules.remove(rule);
     var attempt = new Attempt(grant.getAttempt(), rule, now);
     attempts.put(attempt.id, attempt);

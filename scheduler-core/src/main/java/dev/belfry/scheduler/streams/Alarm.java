@@ -16,7 +16,7 @@ final class Alarm {
   /**
    * A cancelled punctuation stays in Streams' queue until its time, so none is set further ahead.
    */
-  private static final Duration LONGEST = Duration.ofMinutes(1);
+  private static final Duration MAX_DELAY = Duration.ofMinutes(1);
 
   private final ProcessorContext<?, ?> context;
   private final Pace pace;
@@ -44,10 +44,10 @@ final class Alarm {
     long delay =
         Math.max(
             1,
-            Duration.between(now, Times.later(now, Times.earlier(time, now.plus(LONGEST))))
+            Duration.between(now, Times.later(now, Times.earlier(time, now.plus(MAX_DELAY))))
                 .toMillis());
     close();
-    ringsAt = Times.earlier(time, now.plus(LONGEST));
+    ringsAt = Times.earlier(time, now.plus(MAX_DELAY));
     scheduled =
         context.schedule(
             Duration.ofMillis(delay),

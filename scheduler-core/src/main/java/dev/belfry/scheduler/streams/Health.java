@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 final class Health implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
   private static final Duration EVERY = Duration.ofMillis(500);
-  private static final int MOST_FAILURES_A_MINUTE = 10;
+  private static final int MAX_FAILURES_A_MINUTE = 10;
 
   /** A thread that has not failed again for this long has got past the cause. */
   private static final Duration RECOVERED = Duration.ofSeconds(30);
@@ -50,7 +50,7 @@ final class Health implements AutoCloseable {
     }
     failures.add(now);
     failures.removeIf(time -> now - time > Duration.ofMinutes(1).toNanos());
-    return failures.size() <= MOST_FAILURES_A_MINUTE;
+    return failures.size() <= MAX_FAILURES_A_MINUTE;
   }
 
   private void watch(Runnable onClockJump) {

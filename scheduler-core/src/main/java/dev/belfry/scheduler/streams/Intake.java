@@ -78,7 +78,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
     }
     String key = record.key() == null ? "" : new String(record.key(), UTF_8);
     Optional<Outbound> result =
-        RegistryUnavailableException.outwait(
+        RegistryUnavailableException.retryUntilAvailable(
             () ->
                 switch (cluster.topicNamed(origin.topic())) {
                   case DAGS -> Optional.of(document(key, record));

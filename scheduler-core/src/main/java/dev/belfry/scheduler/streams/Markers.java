@@ -29,7 +29,9 @@ final class Markers implements AutoCloseable {
     this.producer = cluster.producer();
     // Once it knows the topics, no write waits for Kafka.
     Stream.of(Topic.REPORTS, Topic.PROBES)
-        .forEach(topic -> cluster.outwait(() -> producer.partitionsFor(cluster.name(topic))));
+        .forEach(
+            topic ->
+                cluster.retryUntilAvailable(() -> producer.partitionsFor(cluster.name(topic))));
   }
 
   /** A bare {@link Marker} is a probe, for the intake. */

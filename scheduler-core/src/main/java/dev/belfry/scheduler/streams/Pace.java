@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Pace {
   private static final ThreadLocal<Pace> CURRENT =
       ThreadLocal.withInitial(() -> new Pace(SteadyTime.PROCESS::milliseconds));
-  private static final long LONGEST_POLL_MILLIS = 500;
+  private static final long MAX_POLL_MILLIS = 500;
 
   /** A thread that was frozen or blocked for this long has been away. */
   private static final long GAP_MILLIS = 3000;
@@ -111,11 +111,11 @@ final class Pace {
       Duration allowed, Function<Duration, ConsumerRecords<K, V>> poll) {
     long now = look();
     long untilAlarm =
-        alarms.values().stream().mapToLong(at -> at - now).min().orElse(LONGEST_POLL_MILLIS);
+        alarms.values().stream().mapToLong(at -> at - now).min().orElse(MAX_POLL_MILLIS);
     boolean gathers = expectsMarker ? !isAwaited : reports >= BUSY_REPORTS && !hasWoken;
     long longest =
         uncommitted == null
-            ? LONGEST_POLL_MILLIS
+            ? MAX_POLL_MILLIS
             : gathers ? Math.min(GATHER_MILLIS, openedAt + PROMPT_MILLIS - now) : 0;
     ConsumerRecords<K, V> records =
         poll.apply(

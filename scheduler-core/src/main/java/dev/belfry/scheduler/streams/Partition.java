@@ -124,7 +124,7 @@ final class Partition {
       Class<? extends SpecificRecord> type, Record<byte[], byte[]> record, RecordMetadata origin) {
     try {
       return Optional.of(
-          RegistryUnavailableException.outwait(
+          RegistryUnavailableException.retryUntilAvailable(
               () -> cluster.wire().decode(type, record.headers(), record.value())));
     } catch (SerializationException e) {
       LOG.warn(
@@ -224,7 +224,7 @@ final class Partition {
     Prepared prepared =
         Rows.Failure.unwrap(
             () ->
-                RegistryUnavailableException.outwait(
+                RegistryUnavailableException.retryUntilAvailable(
                     () ->
                         engine.apply(
                             rows, owner, input, moment(), outcome -> prepare(owner, outcome))));

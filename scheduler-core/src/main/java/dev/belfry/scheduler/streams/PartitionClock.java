@@ -36,7 +36,7 @@ final class PartitionClock {
                 ByteBuffer.wrap(bytes).getLong(Long.BYTES));
     SteadyTime.Reading time = SteadyTime.PROCESS.read();
     Duration back = Duration.between(time.wall(), stored.now());
-    boolean wentBack = back.toMillis() >= SteadyTime.LEAST_JUMP_MILLIS;
+    boolean wentBack = back.toMillis() >= SteadyTime.MIN_JUMP_MILLIS;
     if (wentBack) {
       LOG.warn(
           "The clock has gone back by at least {} since partition {} last ran. `belfry why DAG` names any slots that were used up",
@@ -55,7 +55,7 @@ final class PartitionClock {
   void store() {
     Reading time = read();
     if (time.shiftMillis() != stored.shiftMillis()
-        || Duration.between(stored.now(), time.now()).toMillis() >= SteadyTime.LEAST_JUMP_MILLIS) {
+        || Duration.between(stored.now(), time.now()).toMillis() >= SteadyTime.MIN_JUMP_MILLIS) {
       rows.put(
           KEY,
           ByteBuffer.allocate(2 * Long.BYTES)

@@ -25,7 +25,7 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
 
   @Override
   public void init(ProcessorContext<String, Outbound> context) {
-    partition = RegistryUnavailableException.outwait(() -> opener.apply(context));
+    partition = RegistryUnavailableException.retryUntilAvailable(() -> opener.apply(context));
   }
 
   @Override

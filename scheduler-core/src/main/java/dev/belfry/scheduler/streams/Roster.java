@@ -32,7 +32,7 @@ final class Roster {
   private static final String WORKERS = "worker/";
   private static final String QUEUES = "queue/";
   private static final Duration MEMORY = Duration.ofDays(1);
-  private static final int MOST_QUEUES = 1000;
+  private static final int MAX_QUEUES = 1000;
 
   private final StoredRows rows;
   private final RowCodec codec;
@@ -57,7 +57,7 @@ final class Roster {
   }
 
   static boolean isWellFormed(Heartbeat heartbeat) {
-    return heartbeat.getQueues().size() <= MOST_QUEUES
+    return heartbeat.getQueues().size() <= MAX_QUEUES
         && Stream.concat(
                 Stream.of(heartbeat.getWorker().getName(), heartbeat.getWorker().getIncarnation()),
                 heartbeat.getQueues().stream())

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Says where each output goes, and serializes it. */
 final class Router {
   /** Leaves room for a record's key, headers and framing. */
-  private static final int MOST_BYTES = Topic.MAX_RECORD_BYTES - 100_000;
+  private static final int MAX_BYTES = Topic.MAX_RECORD_BYTES - 100_000;
 
   private final Cluster cluster;
   private final int partitions;
@@ -35,9 +35,9 @@ final class Router {
 
   /** A record that the producer refused would fail its transaction again on every restart. */
   static void requireFits(byte @Nullable [] bytes, String what) {
-    if (bytes != null && bytes.length > MOST_BYTES) {
+    if (bytes != null && bytes.length > MAX_BYTES) {
       throw new BelfryException(
-          what + " would take " + bytes.length + " bytes, over the limit of " + MOST_BYTES);
+          what + " would take " + bytes.length + " bytes, over the limit of " + MAX_BYTES);
     }
   }
 

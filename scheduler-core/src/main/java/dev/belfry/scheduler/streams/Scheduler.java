@@ -117,7 +117,7 @@ public final class Scheduler implements Role {
 
   private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
     TopicSetup setup =
-        cluster.outwait(
+        cluster.retryUntilAvailable(
             () -> {
               var attempt = new TopicSetup(cluster, admin, topics);
               attempt.ensureTopics();

@@ -19,7 +19,7 @@ final class SteadyTime implements Time {
           System::currentTimeMillis, () -> System.nanoTime() / 1_000_000, SteadyTime::uptime);
 
   /** A smaller step is left to the DAGs, whose time stands still or passes quickly for a moment. */
-  static final long LEAST_JUMP_MILLIS = 1000;
+  static final long MIN_JUMP_MILLIS = 1000;
 
   /**
    * @param jumpedMillis the sum of all jumps so far, negative for those that went back
@@ -59,10 +59,10 @@ final class SteadyTime implements Time {
     } while (after - before > 10);
     long step = now - after - offset;
     offset += step;
-    if (Math.abs(step) >= LEAST_JUMP_MILLIS) {
+    if (Math.abs(step) >= MIN_JUMP_MILLIS) {
       long sleep = sleepWithin(step, after);
       origin += sleep;
-      jumped += Math.abs(step - sleep) < LEAST_JUMP_MILLIS ? 0 : step - sleep;
+      jumped += Math.abs(step - sleep) < MIN_JUMP_MILLIS ? 0 : step - sleep;
     }
     return new Reading(Instant.ofEpochMilli(now), origin + after, jumped);
   }
@@ -74,7 +74,7 @@ final class SteadyTime implements Time {
   private long sleepWithin(long step, long monotonicNow) {
     OptionalLong up = uptime.get();
     long sleep = up.isEmpty() ? step : up.getAsLong() - monotonicNow - sleptAtStart - slept;
-    sleep = sleep < LEAST_JUMP_MILLIS ? 0 : sleep;
+    sleep = sleep < MIN_JUMP_MILLIS ? 0 : sleep;
     slept += sleep;
     return sleep;
   }

@@ -16,14 +16,14 @@ class ForgettingTest {
   @Test
   void onlyTheNewestOldRunsAreKeptAndNothingIsGuessedAboutTheOthers() {
     var dag = new Driven("schedule: '@hourly', tasks: {a: {noop: true}}", true);
-    dag.pass(Duration.ofHours(Forgetting.MOST_KEPT + 30 * 24 + 47));
+    dag.pass(Duration.ofHours(Forgetting.MAX_KEPT + 30 * 24 + 47));
     Command backfill = dag.command(CommandKind.BACKFILL);
     backfill.setFrom("2026-03-01");
     backfill.setTo("2026-03-05");
 
     assertThat(dag.keys())
         .filteredOn(key -> key.startsWith("run/"))
-        .hasSize(Forgetting.MOST_KEPT + 30 * 24);
+        .hasSize(Forgetting.MAX_KEPT + 30 * 24);
     assertThat(dag.answer(backfill))
         .startsWith(
             "refused: it is no longer known which slots from 2026-03-02T00:00:00Z to 2026-03-03T23:00:00Z have run");

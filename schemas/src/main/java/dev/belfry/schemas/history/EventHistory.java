@@ -31,7 +31,7 @@ import org.apache.kafka.common.errors.WakeupException;
  */
 public final class EventHistory implements AutoCloseable {
   private static final Duration LONG_FETCH = Duration.ofSeconds(2);
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
   /** The event that comes next in one partition. */
   private record Head(PartitionMerge merge, Lane lane, long timestamp) implements Comparable<Head> {
@@ -130,7 +130,7 @@ public final class EventHistory implements AutoCloseable {
         afterBatch.run();
         if (fetch()) {
           lastHeard = System.nanoTime();
-        } else if (System.nanoTime() - lastHeard > PATIENCE.toNanos()) {
+        } else if (System.nanoTime() - lastHeard > TIMEOUT.toNanos()) {
           throw cluster.explain(new org.apache.kafka.common.errors.TimeoutException());
         }
       }
@@ -183,7 +183,7 @@ public final class EventHistory implements AutoCloseable {
   private void passOn(ConsumerRecord<String, byte[]> record, Consumer<Event> visitor) {
     if (!stopped && query.matches(record)) {
       cluster
-          .decodePatiently(record, cluster.topicNamed(record.topic()).type())
+          .decodeOrSkip(record, cluster.topicNamed(record.topic()).type())
           .map(Event::new)
           .ifPresent(visitor);
     }

@@ -26,7 +26,7 @@ import org.apache.kafka.common.TopicPartition;
  * its writing.
  */
 public final class Lanes {
-  private static final int MOST_FETCHED = 2000;
+  private static final int MAX_FETCHED = 2000;
 
   private final Cluster cluster;
   private final Admin admin;
@@ -74,7 +74,7 @@ public final class Lanes {
   /** Those to fetch no more from for now. */
   public List<TopicPartition> full() {
     return lanes.values().stream()
-        .filter(lane -> lane.fetched.size() >= MOST_FETCHED)
+        .filter(lane -> lane.fetched.size() >= MAX_FETCHED)
         .map(lane -> lane.partition)
         .toList();
   }

@@ -18,15 +18,15 @@ public final class RegistryUnavailableException extends BelfryException {
   }
 
   /** Repeats the work until the registry answers, or the thread is interrupted. */
-  public static <T> T outwait(Supplier<T> work) {
+  public static <T> T retryUntilAvailable(Supplier<T> work) {
     try {
       return work.get();
     } catch (RegistryUnavailableException first) {
-      return outwait(work, first);
+      return retryUntilAvailable(work, first);
     }
   }
 
-  private static <T> T outwait(Supplier<T> work, RegistryUnavailableException first) {
+  private static <T> T retryUntilAvailable(Supplier<T> work, RegistryUnavailableException first) {
     try (var obstacle = new Obstacle()) {
       obstacle.raise(describe(first));
       while (true) {

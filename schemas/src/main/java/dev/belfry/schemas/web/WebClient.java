@@ -140,11 +140,11 @@ public final class WebClient {
 
   static HttpHost serverOf(URI url) {
     URIAuthority authority = authorityOf(url);
-    int usualPort = url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+    int defaultPort = url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
     return new HttpHost(
         url.getScheme(),
         authority.getHostName(),
-        authority.getPort() < 0 ? usualPort : authority.getPort());
+        authority.getPort() < 0 ? defaultPort : authority.getPort());
   }
 
   private static URIAuthority authorityOf(URI url) {

@@ -10,7 +10,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The filter {@code urlize}: escapes text, and makes links of the addresses in it. */
 final class Links {
-  private static final int MAX_ADDRESS = 2048;
+  private static final int MAX_ADDRESS_CHARS = 2048;
   private static final int MAX_HOST = 300;
 
   private static final Pattern WORD = Pattern.compile("(?U)\\S++");
@@ -55,7 +55,8 @@ final class Links {
     for (Matcher word = WORD.matcher(text); word.find(); done = word.end()) {
       out.append(text, done, word.start());
       call.budget()
-          .append(out, word.group().length() > MAX_ADDRESS ? word.group() : linked(word.group()));
+          .append(
+              out, word.group().length() > MAX_ADDRESS_CHARS ? word.group() : linked(word.group()));
     }
     return out.append(text, done, text.length()).toString();
   }
@@ -92,7 +93,7 @@ final class Links {
   private String link(String address) {
     String origin = address.substring(0, lengthOf(ORIGIN, address));
     if (origin.length() <= MAX_HOST && SITE.matcher(origin).matches()) {
-      int most = Math.max(0, call.count("trim_url_limit", MAX_ADDRESS));
+      int most = Math.max(0, call.count("trim_url_limit", MAX_ADDRESS_CHARS));
       return anchor(
           (address.matches("https?://.*") ? "" : "https://") + address,
           attributes,

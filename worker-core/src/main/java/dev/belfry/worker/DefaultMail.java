@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The mail that an {@code email} action sends unless it has its own subject and body. */
-record UsualMail(
+record DefaultMail(
     String dagId, String headline, String detail, Map<String, String> facts, String link) {
-  static UsualMail ofEvent(Map<String, @Nullable Object> event) {
+  static DefaultMail ofEvent(Map<String, @Nullable Object> event) {
     var words = new EventWords(event);
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("Run", words.text("run_id"));
@@ -32,13 +32,13 @@ record UsualMail(
               + words.text("last_skipped"));
     }
     facts.values().removeIf(String::isEmpty);
-    return new UsualMail(
+    return new DefaultMail(
         words.text("dag_id"), words.headline(), words.detail(), facts, words.text("url"));
   }
 
-  static UsualMail ofTask(Map<String, @Nullable Object> values) {
+  static DefaultMail ofTask(Map<String, @Nullable Object> values) {
     var words = new EventWords(values);
-    return new UsualMail(
+    return new DefaultMail(
         words.text("dag_id"),
         "reached " + words.text("task_id") + " for " + words.text("ds"),
         "",
