@@ -14,6 +14,7 @@
     <module>schemas</module>
     <module>plugin-api</module>
     <module>text</module>
+    <module>client</module>
     <module>templates</module>
     <module>dag-model</module>
     <module>scheduler-core</module>
@@ -21,6 +22,7 @@
     <module>task-worker</module>
     <module>callback-worker</module>
     <module>console</module>
+    <module>embedded</module>
     <module>cli</module>
     <module>deploy</module>
     <module>harness</module>

@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-dag-model</artifactId>
       <version>${project.version}</version>
     </dependency>

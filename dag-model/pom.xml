@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.belfry</groupId>
+      <artifactId>belfry-schemas</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.belfry</groupId>
       <artifactId>belfry-plugin-api</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -18,6 +18,17 @@
       <groupId>dev.belfry</groupId>
       <artifactId>belfry-schemas</artifactId>
       <version>${project.version}</version>
+      <!-- A plugin sees only the events, and none of what the serde needs. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

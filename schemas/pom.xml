@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>belfry-schemas</artifactId>
-  <description>The wire contract: Avro schemas, topics, serdes and the registry client.</description>
+  <description>What a consumer needs: the public Avro types, the topics' names and the serde.</description>
 
   <dependencies>
     <dependency>
@@ -51,7 +51,6 @@
           <execution>
             <goals>
               <goal>schema</goal>
-              <goal>idl</goal>
             </goals>
           </execution>
         </executions>

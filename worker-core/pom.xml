@@ -15,6 +15,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>

@@ -6,7 +6,7 @@
 @import dev.belfry.console.pages.Preview
 @import dev.belfry.console.pages.Show
 @import dev.belfry.console.query.RunInfo
-@import dev.belfry.schemas.CommandClient
+@import dev.belfry.client.CommandClient
 @import java.util.Optional
 @param Frame frame
 @param Form form

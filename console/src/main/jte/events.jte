@@ -1,7 +1,7 @@
 @import dev.belfry.console.pages.Frame
 @import dev.belfry.console.query.Page
 @import dev.belfry.schemas.Event
-@import dev.belfry.schemas.Topic
+@import dev.belfry.client.Topic
 @import java.time.Instant
 @import java.util.List
 @param Frame frame

@@ -8,7 +8,7 @@ import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Resources;
+import dev.belfry.text.Resources;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;

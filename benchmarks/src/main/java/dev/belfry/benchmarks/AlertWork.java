@@ -4,14 +4,14 @@ import static dev.belfry.harness.Program.eventually;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.SlaMissed;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.harness.Webhook;
-import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,12 +2,12 @@ package dev.belfry.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.events.RunState;
 import dev.belfry.harness.Installation;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

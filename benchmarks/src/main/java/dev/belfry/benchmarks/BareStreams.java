@@ -1,7 +1,7 @@
 package dev.belfry.benchmarks;
 
+import dev.belfry.client.Cluster;
 import dev.belfry.harness.Installation;
-import dev.belfry.schemas.Cluster;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;

@@ -2,11 +2,11 @@ package dev.belfry.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,8 +1,8 @@
 package dev.belfry.benchmarks;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
-import dev.belfry.schemas.CommandClient;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

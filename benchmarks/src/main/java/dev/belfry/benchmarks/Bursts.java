@@ -2,9 +2,9 @@ package dev.belfry.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Threads;
 import dev.belfry.harness.Installation;
 import dev.belfry.model.text.Times;
-import dev.belfry.schemas.Threads;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;

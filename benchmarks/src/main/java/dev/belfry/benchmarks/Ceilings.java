@@ -3,10 +3,10 @@ package dev.belfry.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

@@ -3,11 +3,11 @@ package dev.belfry.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.belfry.client.Threads;
+import dev.belfry.client.history.EventHistory;
+import dev.belfry.client.history.EventQuery;
 import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.history.EventHistory;
-import dev.belfry.schemas.history.EventQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,12 +1,12 @@
 package dev.belfry.benchmarks;
 
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.IntervalsSkipped;
 import dev.belfry.events.RunState;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

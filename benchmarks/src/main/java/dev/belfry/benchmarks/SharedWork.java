@@ -2,8 +2,8 @@ package dev.belfry.benchmarks;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.belfry.client.Threads;
 import dev.belfry.harness.Installation;
-import dev.belfry.schemas.Threads;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.belfry.benchmarks;
 
-import dev.belfry.schemas.Threads;
+import dev.belfry.client.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

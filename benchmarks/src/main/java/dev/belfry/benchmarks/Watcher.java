@@ -2,11 +2,11 @@ package dev.belfry.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicReader;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;

@@ -2,14 +2,14 @@ package dev.belfry.callbacks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Threads;
 import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.Execution;

@@ -1,12 +1,12 @@
 package dev.belfry.callbacks;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Reporter;

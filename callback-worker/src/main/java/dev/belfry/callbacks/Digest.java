@@ -2,12 +2,12 @@ package dev.belfry.callbacks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicReader;
 import dev.belfry.protocol.Position;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicReader;
 import dev.belfry.templates.web.Escapes;
 import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;

@@ -1,8 +1,8 @@
 package dev.belfry.callbacks;
 
+import dev.belfry.client.Topic;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Topic;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.util.List;

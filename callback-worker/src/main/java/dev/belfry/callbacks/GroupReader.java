@@ -2,15 +2,15 @@ package dev.belfry.callbacks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Retry;
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicReader;
+import dev.belfry.client.history.EventBuffers;
 import dev.belfry.protocol.Position;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicReader;
-import dev.belfry.schemas.history.Lanes;
-import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.worker.Reporter;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,7 +67,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
     }
 
     Map<String, Position> stored() {
-      return RegistryUnavailableException.retryUntilAvailable(
+      return Retry.untilRegistryAnswers(
           () -> TopicReader.table(cluster, Topic.POSITIONS, Position.class, null));
     }
   }
@@ -123,7 +123,7 @@ final class GroupReader implements Role, ConsumerRebalanceListener {
     this.handler = handler;
     this.sequencer =
         handler.needsSequence() && topics.size() > 1
-            ? new Sequencer(new Lanes(membership.cluster(), membership.admin()), handler)
+            ? new Sequencer(new EventBuffers(membership.cluster(), membership.admin()), handler)
             : null;
     this.consumer = membership.join(group);
     this.ended =

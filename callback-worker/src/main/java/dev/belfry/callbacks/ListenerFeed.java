@@ -2,13 +2,13 @@ package dev.belfry.callbacks;
 
 import dev.belfry.callbacks.Backlog.Item;
 import dev.belfry.callbacks.Backlog.Turn;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Threads;
 import dev.belfry.worker.Reporter;
 import java.time.Duration;
 import java.util.Collection;

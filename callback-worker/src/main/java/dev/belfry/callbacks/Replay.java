@@ -1,9 +1,9 @@
 package dev.belfry.callbacks;
 
+import dev.belfry.client.Threads;
 import dev.belfry.model.text.Durations;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Threads;
 import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package dev.belfry.callbacks;
 
-import dev.belfry.schemas.history.Lanes;
+import dev.belfry.client.history.EventBuffers;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,31 +16,31 @@ import org.apache.kafka.common.TopicPartition;
  * different topics were written.
  */
 final class Sequencer {
-  private final Lanes lanes;
+  private final EventBuffers buffers;
   private final RecordHandler handler;
 
   /** A record that an earlier owner finished is missing here. It still counts for the order. */
   private final IdentityHashMap<ConsumerRecord<String, byte[]>, Runnable> held =
       new IdentityHashMap<>();
 
-  Sequencer(Lanes lanes, RecordHandler handler) {
-    this.lanes = lanes;
+  Sequencer(EventBuffers buffers, RecordHandler handler) {
+    this.buffers = buffers;
     this.handler = handler;
   }
 
   void start(TopicPartition partition, long offset) {
-    lanes.add(Map.of(partition, offset));
+    buffers.add(Map.of(partition, offset));
   }
 
   void forget(Collection<TopicPartition> partitions) {
-    lanes.remove(partitions);
+    buffers.remove(partitions);
     held.keySet()
         .removeIf(
             record -> partitions.contains(new TopicPartition(record.topic(), record.partition())));
   }
 
   List<TopicPartition> full() {
-    return lanes.full();
+    return buffers.full();
   }
 
   void hold(ConsumerRecord<String, byte[]> record, Runnable done) {
@@ -49,15 +49,15 @@ final class Sequencer {
 
   /** Takes a poll's records, after each that is unfinished has been held. */
   void passOn(ConsumerRecords<String, byte[]> records, KafkaConsumer<?, ?> consumer) {
-    lanes.fill(records);
+    buffers.fill(records);
     if (!held.isEmpty()) {
-      lanes.takePositions(consumer);
+      buffers.takePositions(consumer);
     }
-    while (!lanes.passOn(
+    while (!buffers.passOn(
         record ->
             Optional.ofNullable(held.remove(record))
                 .ifPresent(done -> handler.accept(record, done)))) {
-      lanes.takeBounds();
+      buffers.takeBounds();
     }
   }
 }

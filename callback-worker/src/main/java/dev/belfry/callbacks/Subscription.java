@@ -1,8 +1,8 @@
 package dev.belfry.callbacks;
 
+import dev.belfry.client.Topic;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

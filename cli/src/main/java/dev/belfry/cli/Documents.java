@@ -3,12 +3,12 @@ package dev.belfry.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.client.history.PublishedDag;
 import dev.belfry.model.Dag;
 import dev.belfry.model.StoredForm;
 import dev.belfry.model.Task;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.history.PublishedDag;
 import dev.belfry.text.Spelling;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

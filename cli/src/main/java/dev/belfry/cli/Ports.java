@@ -1,6 +1,6 @@
 package dev.belfry.cli;
 
-import dev.belfry.cli.embedded.EmbeddedKafka;
+import dev.belfry.embedded.EmbeddedKafka;
 import dev.belfry.schemas.BelfryException;
 import java.io.IOException;
 import java.net.ConnectException;

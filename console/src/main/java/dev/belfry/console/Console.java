@@ -1,5 +1,9 @@
 package dev.belfry.console;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
+import dev.belfry.client.TopicSetup;
 import dev.belfry.console.api.Guard;
 import dev.belfry.console.api.SignOuts;
 import dev.belfry.console.query.FolderReport;
@@ -9,17 +13,12 @@ import dev.belfry.console.store.Definitions;
 import dev.belfry.console.store.Projector;
 import dev.belfry.model.Plugins;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.TopicSetup;
 import io.javalin.Javalin;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +46,10 @@ public final class Console implements Role {
   private final Javalin server;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  /**
-   * @param isMachineNeeded whether more urgent work in this process is behind
+  /*
    */
-  public Console(
-      Cluster cluster,
-      Options options,
-      BooleanSupplier isMachineNeeded,
-      Supplier<FolderReport> folder) {
+  public Console(Cluster cluster, Options options, Supplier<FolderReport> folder) {
+
     var guard =
         new Guard(
             options.url(),
@@ -63,7 +58,7 @@ public final class Console implements Role {
             new SignOuts(options.database().resolveSibling("console-sign-outs")));
     var database = new Database(options.database());
     var definitions = new Definitions(options.plugins());
-    projector = new Projector(cluster, database, definitions, options.retention(), isMachineNeeded);
+    projector = new Projector(cluster, database, definitions, options.retention());
     schedulers = new SchedulerCount(cluster);
     sender = new KafkaSender(cluster);
     Threads.failWithAny(ended, List.of(projector.ended()));

@@ -1,10 +1,10 @@
 package dev.belfry.console;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.console.api.Sender;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.CommandClient;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.belfry.console;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -2,6 +2,7 @@ package dev.belfry.console;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.client.Obstacle;
 import dev.belfry.console.api.Api;
 import dev.belfry.console.api.Guard;
 import dev.belfry.console.api.Sender;
@@ -11,7 +12,6 @@ import dev.belfry.console.pages.Renderer;
 import dev.belfry.console.query.NotFound;
 import dev.belfry.console.query.Queries;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Obstacle;
 import dev.belfry.text.InvalidValue;
 import io.javalin.Javalin;
 import io.javalin.http.Context;

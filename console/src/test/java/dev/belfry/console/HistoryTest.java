@@ -2,11 +2,11 @@ package dev.belfry.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.InForce;
-import dev.belfry.schemas.CommandClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

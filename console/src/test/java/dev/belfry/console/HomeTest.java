@@ -2,14 +2,14 @@ package dev.belfry.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.console.query.FolderReport;
 import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.Publication;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Wait;
-import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.Wrappers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

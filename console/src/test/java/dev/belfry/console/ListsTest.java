@@ -3,11 +3,11 @@ package dev.belfry.console;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.console.query.DagChoice;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.RunQueries;
-import dev.belfry.schemas.CommandClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.belfry.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -14,7 +15,6 @@ import dev.belfry.protocol.WorkerStatus;
 import dev.belfry.scheduler.Simulated;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Wrappers;
 import io.javalin.Javalin;
 import java.io.IOException;
 import java.net.URI;

@@ -20,6 +20,7 @@ import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.events.Event;
 
 /**
  * The plugins in a folder. Each jar there, and each folder of jars, has a class loader of its own.
@@ -131,15 +132,10 @@ public final class Plugins {
     }
   }
 
-  /** Shows a plugin the JDK and the plugin API, and none of Belfry's libraries. */
+  /** Shows a plugin the JDK , the plugin API and the events, and nothing else of Belfry. */
   private static final class IsolatingLoader extends URLClassLoader {
     private static final List<String> SHARED =
-        List.of(
-            "dev.belfry.plugin.",
-            "dev.belfry.events.",
-            "dev.belfry.schemas.",
-            "org.apache.avro.",
-            "org.slf4j.");
+        List.of("dev.belfry.plugin.", "dev.belfry.events.", "org.apache.avro.", "org.slf4j.");
 
     IsolatingLoader(URL[] jars) {
       super(jars, ClassLoader.getPlatformClassLoader());
@@ -147,7 +143,7 @@ public final class Plugins {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-      return SHARED.stream().anyMatch(name::startsWith)
+      return name.equals(Event.class.getName()) || SHARED.stream().anyMatch(name::startsWith)
           ? Plugin.class.getClassLoader().loadClass(name)
           : super.loadClass(name, resolve);
     }

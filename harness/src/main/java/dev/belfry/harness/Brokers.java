@@ -3,10 +3,10 @@ package dev.belfry.harness;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.cli.Logging;
-import dev.belfry.cli.embedded.EmbeddedKafka;
-import dev.belfry.cli.embedded.EmbeddedRegistry;
+import dev.belfry.client.Cluster;
+import dev.belfry.embedded.EmbeddedKafka;
+import dev.belfry.embedded.EmbeddedRegistry;
 import dev.belfry.schemas.ClientConfig;
-import dev.belfry.schemas.Cluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.belfry.it;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.harness.Installation;
-import dev.belfry.schemas.CommandClient;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -3,12 +3,12 @@ package dev.belfry.it;
 import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Topic;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.RunState;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.harness.Webhook;
-import dev.belfry.schemas.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
 import dev.belfry.events.Cause;
@@ -16,9 +18,7 @@ import dev.belfry.events.TaskStateChanged;
 import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

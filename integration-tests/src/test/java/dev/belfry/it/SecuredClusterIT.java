@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
 import dev.belfry.harness.Brokers;
 import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.schemas.Certificate;
 import dev.belfry.schemas.ClientConfig;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

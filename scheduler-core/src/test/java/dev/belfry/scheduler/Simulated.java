@@ -59,7 +59,7 @@ public final class Simulated {
             Plugins.NONE);
     Supplier<Engine> fresh = () -> new Engine(settings, MemoryRows.CODEC, queue -> true);
     Engine engine = fresh.get();
-    var invariants = new Invariants(engine, rows);
+    var invariants = new Invariants(settings, rows);
     simulator =
         new Simulator(
             scenario,

@@ -69,7 +69,7 @@ public final class AvroBinary {
     try {
       BinaryEncoder encoder = ENCODERS.binaryEncoder(bytes, null);
       encoder.writeFixed(prefix);
-      codecOf(record.getClass()).layout.write(record, encoder);
+      codecOf(record.getClass()).direct.write(record, encoder);
       encoder.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -102,12 +102,12 @@ public final class AvroBinary {
 
   private static final class Codec {
     final Schema schema;
-    final Layout layout;
+    final DirectAvroCodec direct;
     final Map<Schema, Reader> readers = new ConcurrentHashMap<>();
 
     Codec(Class<?> type) {
       schema = MODEL.getSchema(type);
-      layout = new Layout(schema, MODEL);
+      direct = new DirectAvroCodec(schema, MODEL);
     }
 
     Reader readerOf(Schema written) {
@@ -119,7 +119,7 @@ public final class AvroBinary {
     private Reader newReader(Schema written) {
       if (SchemaNormalization.toParsingForm(written)
           .equals(SchemaNormalization.toParsingForm(schema))) {
-        return layout::read;
+        return direct::read;
       }
       DatumReader<Object> resolving =
           schema.getNamespace().equals("dev.belfry.state")

@@ -1,6 +1,13 @@
 package dev.belfry.schemas;
 
 import dev.belfry.events.Callback;
+import dev.belfry.events.CallbackFinished;
+import dev.belfry.events.DagChanged;
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.IntervalsSkipped;
+import dev.belfry.events.OverrunWarning;
+import dev.belfry.events.SlaMissed;
+import dev.belfry.events.TaskStateChanged;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Any of Belfry's events, seen through the fields that they all have. */
 public record Event(SpecificRecordBase record) {
+  /** Every type of event. */
+  public static final List<Class<? extends SpecificRecordBase>> TYPES =
+      List.of(
+          DagRunStateChanged.class,
+          SlaMissed.class,
+          IntervalsSkipped.class,
+          OverrunWarning.class,
+          TaskStateChanged.class,
+          DagChanged.class,
+          CallbackFinished.class);
+
   /** Empty if the record is no event. */
   public static Optional<Event> from(SpecificRecord record) {
     return record.getSchema().getField("event_id") == null

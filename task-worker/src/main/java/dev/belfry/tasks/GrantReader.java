@@ -1,11 +1,11 @@
 package dev.belfry.tasks;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicReader;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.WorkerId;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class GrantReader implements AutoCloseable {
   private final KafkaConsumer<String, byte[]> consumer;
   private final CompletableFuture<Void> ended;
 
-  GrantReader(Cluster cluster, WorkerId worker, Holdings holdings) {
+  GrantReader(Cluster cluster, WorkerId worker, HeldAttempts attempts) {
     consumer = cluster.consumer(Map.of("fetch.max.wait.ms", 5000), Map.of());
     cluster.awaitTopics(List.of(Topic.GRANTS));
     cluster.retryUntilAvailable(
@@ -46,7 +46,7 @@ final class GrantReader implements AutoCloseable {
                               cluster
                                   .decodeOrSkip(record, Grant.class)
                                   .filter(grant -> grant.getWorker().equals(worker))
-                                  .ifPresent(holdings::obey));
+                                  .ifPresent(attempts::obey));
                 }
               } catch (WakeupException e) {
                 LOG.debug("No longer reading grants");

@@ -1,9 +1,9 @@
 package dev.belfry.tasks;
 
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Heartbeat;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import dev.belfry.worker.Reporter;
 import java.time.Duration;
 import java.util.Comparator;
@@ -24,15 +24,15 @@ final class Heartbeats implements AutoCloseable {
 
   private final Heartbeat self;
   private final Reporter reporter;
-  private final Holdings holdings;
+  private final HeldAttempts attempts;
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
   private volatile boolean draining;
 
-  Heartbeats(Heartbeat self, Reporter reporter, Holdings holdings) {
+  Heartbeats(Heartbeat self, Reporter reporter, HeldAttempts attempts) {
     this.self = self;
     this.reporter = reporter;
-    this.holdings = holdings;
+    this.attempts = attempts;
     beat(false);
     this.ended = Threads.start("heartbeats", this::run);
   }
@@ -49,7 +49,7 @@ final class Heartbeats implements AutoCloseable {
   private void run() {
     long lastBeat = System.nanoTime();
     while (!Threads.awaitEnd(closing, TICK)) {
-      List<Holdings.Running> running = holdings.running();
+      List<HeldAttempts.Running> running = attempts.running();
       running.stream()
           .filter(held -> held.lease().hasRunOut())
           .forEach(held -> held.execution().stop(AttemptOutcome.LOST, CUT_OFF));
@@ -67,14 +67,14 @@ final class Heartbeats implements AutoCloseable {
 
   private void beat(boolean leaving) {
     long sentAt = System.nanoTime();
-    List<Holdings.Running> running = holdings.running();
-    Map<Integer, List<Holdings.Running>> byPartition =
+    List<HeldAttempts.Running> running = attempts.running();
+    Map<Integer, List<HeldAttempts.Running>> byPartition =
         running.stream()
             .collect(
                 Collectors.groupingBy(
                     held -> Topic.partitionOf(held.attempt().getDagId(), reporter.partitions())));
     for (int partition = 0; partition < reporter.partitions(); partition++) {
-      List<Holdings.Running> listed = byPartition.getOrDefault(partition, List.of());
+      List<HeldAttempts.Running> listed = byPartition.getOrDefault(partition, List.of());
       var heartbeat =
           new Heartbeat(
               self.getWorker(),
@@ -82,7 +82,7 @@ final class Heartbeats implements AutoCloseable {
               self.getQueues(),
               self.getSlots(),
               running.size(),
-              listed.stream().map(Holdings.Running::attempt).toList(),
+              listed.stream().map(HeldAttempts.Running::attempt).toList(),
               leaving,
               draining,
               reporter.skewMillis());

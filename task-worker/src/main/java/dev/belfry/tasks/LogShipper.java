@@ -1,11 +1,11 @@
 package dev.belfry.tasks;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Threads;
 import dev.belfry.worker.Execution;
 import java.time.Duration;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.belfry.tasks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
 import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -52,17 +52,17 @@ final class OfferTaker implements AutoCloseable {
   private static final int EAGER_POLLS = 25;
 
   private final Cluster cluster;
-  private final Holdings holdings;
+  private final HeldAttempts attempts;
   private final Timer waits;
   private final ShareConsumer<String, byte[]> consumer;
   private final CompletableFuture<Void> ended;
   private long emptyPolls;
   private volatile boolean closing;
 
-  OfferTaker(Cluster cluster, String queue, int batch, Holdings holdings) {
+  OfferTaker(Cluster cluster, String queue, int batch, HeldAttempts attempts) {
     this.waits = Metrics.timer("belfry.queue.wait", "queue", queue);
     this.cluster = cluster;
-    this.holdings = holdings;
+    this.attempts = attempts;
     Map<String, Object> settings =
         cluster.settings(
             "consumer.",
@@ -132,7 +132,7 @@ final class OfferTaker implements AutoCloseable {
       while (!closing) {
         // A poll that comes back empty leaves a fetch in flight, so polling stops only after one
         // that did not.
-        if (emptyPolls > 0 || holdings.awaitFreeSlot(HOLD)) {
+        if (emptyPolls > 0 || attempts.awaitFreeSlot(HOLD)) {
           takeSome();
         }
       }
@@ -151,13 +151,13 @@ final class OfferTaker implements AutoCloseable {
         emptyPolls = 0;
         Optional<Offer> offer = cluster.decodeOrSkip(record, Offer.class);
         room =
-            room && !closing && (offer.isEmpty() || holdings.claim(offer.get().getAttempt(), HOLD));
+            room && !closing && (offer.isEmpty() || attempts.claim(offer.get().getAttempt(), HOLD));
         if (room) {
           waits.record(System.currentTimeMillis() - record.timestamp(), TimeUnit.MILLISECONDS);
         }
         consumer.acknowledge(record, room ? AcknowledgeType.ACCEPT : AcknowledgeType.RELEASE);
       }
-      if (!room || !holdings.awaitFreeSlot(Duration.ZERO)) {
+      if (!room || !attempts.awaitFreeSlot(Duration.ZERO)) {
         consumer.commitAsync();
       }
     } catch (RetriableException e) {

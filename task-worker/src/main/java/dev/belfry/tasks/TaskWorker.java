@@ -1,12 +1,12 @@
 package dev.belfry.tasks;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Reporter;
@@ -33,7 +33,7 @@ public final class TaskWorker implements Role {
   private final Options options;
   private final Reporter reporter;
   private final LogShipper logs;
-  private final Holdings holdings;
+  private final HeldAttempts attempts;
   private final Heartbeats heartbeats;
   private final GrantReader grants;
   private final List<OfferTaker> offers;
@@ -45,9 +45,9 @@ public final class TaskWorker implements Role {
     this.reporter = new Reporter(cluster, Topic.LOGS, Duration.ZERO);
 
     this.logs = new LogShipper(cluster);
-    this.holdings =
-        new Holdings(id, options.slots(), reporter, logs, new ActionRunner(options.actions()));
-    this.grants = new GrantReader(cluster, id, holdings);
+    this.attempts =
+        new HeldAttempts(id, options.slots(), reporter, logs, new ActionRunner(options.actions()));
+    this.grants = new GrantReader(cluster, id, attempts);
     this.heartbeats =
         new Heartbeats(
             new Heartbeat(
@@ -61,13 +61,13 @@ public final class TaskWorker implements Role {
                 false,
                 0L),
             reporter,
-            holdings);
+            attempts);
     int batch = OfferTaker.batchFor(cluster, options.slots());
     // Kafka may give a member only some of the topics that it asks for, so each queue has a member
     // of its own.
     this.offers =
         options.queues().stream()
-            .map(queue -> new OfferTaker(cluster, queue, batch, holdings))
+            .map(queue -> new OfferTaker(cluster, queue, batch, attempts))
             .toList();
     Threads.failWithAny(
         ended,
@@ -76,7 +76,7 @@ public final class TaskWorker implements Role {
                 offers.stream().map(OfferTaker::ended))
             .toList());
     Gauge.builder("belfry.worker.slots", options::slots).register(Metrics.globalRegistry);
-    Gauge.builder("belfry.worker.busy.slots", () -> holdings.running().size())
+    Gauge.builder("belfry.worker.busy.slots", () -> attempts.running().size())
         .register(Metrics.globalRegistry);
   }
 
@@ -97,7 +97,7 @@ public final class TaskWorker implements Role {
         .toList()
         .forEach(CompletableFuture::join);
     heartbeats.announceDrain();
-    holdings.drain(options.drain());
+    attempts.drain(options.drain());
     grants.close();
     heartbeats.close();
     logs.close();

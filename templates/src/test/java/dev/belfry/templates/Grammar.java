@@ -1,6 +1,6 @@
 package dev.belfry.templates;
 
-import dev.belfry.schemas.Resources;
+import dev.belfry.text.Resources;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

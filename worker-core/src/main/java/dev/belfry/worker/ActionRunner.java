@@ -1,11 +1,11 @@
 package dev.belfry.worker;
 
+import dev.belfry.client.Threads;
 import dev.belfry.model.ActionSpec;
 import dev.belfry.model.StoredForm;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Threads;
 import dev.belfry.templates.OverLimit;
 import dev.belfry.templates.web.Escapes;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.belfry.worker;
 
+import dev.belfry.client.Threads;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Threads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;

@@ -1,7 +1,7 @@
 package dev.belfry.worker;
 
+import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptOutcome;
-import dev.belfry.schemas.Threads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.belfry.worker;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Obstacle;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
+import dev.belfry.client.Wrappers;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Obstacle;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

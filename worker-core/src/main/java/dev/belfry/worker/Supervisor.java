@@ -3,10 +3,10 @@ package dev.belfry.worker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.client.Threads;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptOutcome;
-import dev.belfry.schemas.Resources;
-import dev.belfry.schemas.Threads;
+import dev.belfry.text.Resources;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileReader;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import dev.belfry.client.Threads;
 import dev.belfry.schemas.Certificate;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Threads;
 import jakarta.mail.Multipart;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.belfry.cli.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.Cluster;
 import dev.belfry.model.text.Durations;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.text.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,13 +2,14 @@ package dev.belfry.cli.cluster;
 
 import static java.util.Comparator.comparing;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicSetup;
 import dev.belfry.model.Job;
+import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicSetup;
 import dev.belfry.schemas.registry.RegistryClient;
 import dev.belfry.text.Spelling;
 import java.util.ArrayList;
@@ -185,7 +186,7 @@ record InstallationChecks(Cluster cluster, Admin admin) {
         }
       }
       List<String> missing =
-          cluster.subjects().entrySet().stream()
+          cluster.subjects(RowTypes.TYPES).entrySet().stream()
               .filter(
                   subject ->
                       !registry.has(subject.getKey(), AvroBinary.schemaOf(subject.getValue())))

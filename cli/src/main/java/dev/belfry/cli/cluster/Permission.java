@@ -1,9 +1,9 @@
 package dev.belfry.cli.cluster;
 
 import dev.belfry.cli.Subcommand;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Resources;
-import dev.belfry.schemas.Topic;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.text.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -4,8 +4,9 @@ import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
+import dev.belfry.client.Cluster;
+import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroBinary;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.registry.RegistryClient;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ public final class SchemasCommand implements Subcommand {
     var cluster =
         new Cluster(
             settings.runningCluster().config().with(Map.of("auto.register.schemas", "true")));
-    Map<String, Class<? extends SpecificRecord>> subjects = cluster.subjects();
+    Map<String, Class<? extends SpecificRecord>> subjects = cluster.subjects(RowTypes.TYPES);
     if (register) {
       subjects.forEach(cluster.wire()::idOf);
     }

@@ -3,13 +3,13 @@ package dev.belfry.cli.control;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.TopicReader;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.protocol.PoolStatus;
-import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.TopicReader;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -42,16 +42,12 @@ public final class PoolCommand implements Subcommand {
     }
     List<Row> pools =
         TopicReader.statuses(
-                settings.runningCluster(), name == null ? null : Engine.POOL_PREFIX + name)
+                settings.runningCluster(), name == null ? null : new Owner.OfPool(name).key())
             .stream()
             .flatMap(
                 status ->
                     Stream.ofNullable(status.getPool())
-                        .map(
-                            pool ->
-                                new Row(
-                                    status.getOwner().substring(Engine.POOL_PREFIX.length()),
-                                    pool)))
+                        .map(pool -> new Row(Owner.of(status.getOwner()).name(), pool)))
             .toList();
     sending.format.print(
         terminal,

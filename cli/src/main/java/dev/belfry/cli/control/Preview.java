@@ -1,14 +1,14 @@
 package dev.belfry.cli.control;
 
 import dev.belfry.cli.Documents;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Ownership;
+import dev.belfry.client.history.PublishedDag;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.commands.Verdict;
 import dev.belfry.model.Dag;
 import dev.belfry.model.StoredForm;
 import dev.belfry.model.text.Diff;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Ownership;
-import dev.belfry.schemas.history.PublishedDag;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

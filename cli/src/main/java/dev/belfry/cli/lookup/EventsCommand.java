@@ -5,7 +5,7 @@ import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
-import dev.belfry.schemas.Topic;
+import dev.belfry.client.Topic;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -7,19 +7,19 @@ import dev.belfry.cli.Format;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.TopicReader;
+import dev.belfry.client.history.Latest;
+import dev.belfry.client.history.PublishedDag;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Problem;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.Engine;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.TopicReader;
-import dev.belfry.schemas.history.Latest;
-import dev.belfry.schemas.history.PublishedDag;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -91,7 +91,7 @@ public final class WhyCommand implements Subcommand {
         .forEach(
             (pool, waits) -> {
               String holders =
-                  TopicReader.statuses(cluster, Engine.POOL_PREFIX + pool).stream()
+                  TopicReader.statuses(cluster, new Owner.OfPool(pool).key()).stream()
                       .flatMap(status -> Stream.ofNullable(status.getPool()))
                       .flatMap(status -> status.getHolders().stream())
                       .map(

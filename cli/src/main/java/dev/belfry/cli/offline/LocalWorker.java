@@ -3,6 +3,7 @@ package dev.belfry.cli.offline;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.cli.Terminal;
+import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
@@ -10,7 +11,6 @@ import dev.belfry.protocol.Grant;
 import dev.belfry.scheduler.local.LocalRun;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Threads;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.Execution;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.belfry.cli.Ports;
-import dev.belfry.cli.embedded.EmbeddedKafka;
+import dev.belfry.embedded.EmbeddedKafka;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.worker.Seal;

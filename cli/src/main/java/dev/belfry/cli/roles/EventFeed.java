@@ -2,10 +2,9 @@ package dev.belfry.cli.roles;
 
 import dev.belfry.cli.EventLines;
 import dev.belfry.cli.Terminal;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Courtesy;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.history.EventHistory;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
+import dev.belfry.client.history.EventHistory;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -14,7 +13,7 @@ final class EventFeed implements AutoCloseable {
   private final EventHistory history;
   private final CompletableFuture<Void> ended;
 
-  EventFeed(Cluster cluster, Terminal terminal, Courtesy courtesy) {
+  EventFeed(Cluster cluster, Terminal terminal) {
     EventLines lines = EventLines.live();
     history = EventHistory.fromNow(cluster);
     ended =
@@ -24,7 +23,6 @@ final class EventFeed implements AutoCloseable {
               try (history) {
                 history.follow(
                     event -> {
-                      courtesy.beforeShowing(event.occurredAt());
                       if (EventLines.isNews(event)) {
                         terminal.line(lines.of(event));
                       }

@@ -2,10 +2,10 @@ package dev.belfry.cli.roles;
 
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Terminal;
+import dev.belfry.client.Obstacle;
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Obstacle;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
@@ -69,10 +69,12 @@ final class Lifetime {
     }
   }
 
+  /** A role is started too. */
   <T extends AutoCloseable> T add(T part) {
     parts.push(part);
     if (part instanceof Role role) {
       Threads.failWithAny(over, List.of(role.ended()));
+      role.start();
     }
     return part;
   }

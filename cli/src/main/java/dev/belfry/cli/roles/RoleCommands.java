@@ -8,13 +8,13 @@ import dev.belfry.cli.Logging;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
+import dev.belfry.client.KafkaWatch;
+import dev.belfry.client.Role;
 import dev.belfry.console.Console;
 import dev.belfry.console.query.FolderReport;
 import dev.belfry.model.Job;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.scheduler.streams.Scheduler;
-import dev.belfry.schemas.KafkaWatch;
-import dev.belfry.schemas.Role;
 import dev.belfry.tasks.TaskWorker;
 import java.net.URI;
 import java.nio.file.Path;
@@ -146,7 +146,6 @@ public abstract class RoleCommands implements Subcommand {
       return new Console(
           settings.cluster(),
           settings.console(host, checkedPort(requireNonNullElse(port, usual)), home.folder()),
-          () -> false,
           () -> FolderReport.NONE);
     }
   }

@@ -8,17 +8,16 @@ import dev.belfry.cli.Logging;
 import dev.belfry.cli.Settings;
 import dev.belfry.cli.Subcommand;
 import dev.belfry.cli.Terminal;
-import dev.belfry.cli.embedded.EmbeddedKafka;
-import dev.belfry.cli.embedded.EmbeddedRegistry;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Role;
 import dev.belfry.console.Console;
 import dev.belfry.console.query.FolderReport;
+import dev.belfry.embedded.EmbeddedKafka;
+import dev.belfry.embedded.EmbeddedRegistry;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.scheduler.streams.Scheduler;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Courtesy;
-import dev.belfry.schemas.Role;
 import dev.belfry.tasks.TaskWorker;
 import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionSettings;
@@ -34,7 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +104,7 @@ public final class UpCommand implements Subcommand {
     Set<Part> parts = EnumSet.allOf(Part.class);
     without.forEach(
         name -> parts.remove(Spelling.choice(name.replace('-', '_'), List.of(Part.values()))));
-    OptimizingCompiler.keepToScheduler();
+
     return Lifetime.run(
         terminal,
         lifetime -> {
@@ -136,9 +134,7 @@ public final class UpCommand implements Subcommand {
               parts.contains(Part.CONSOLE) ? settings.console("127.0.0.1", httpPort, data) : null;
           var report = new AtomicReference<>(FolderReport.NONE);
           if (console != null) {
-            roles.add(
-                lifetime.add(
-                    new Console(settings.cluster(), console, isMachineNeeded(parts), report::get)));
+            roles.add(lifetime.add(new Console(settings.cluster(), console, report::get)));
           }
           roles.forEach(lifetime::awaitReady);
           DagWatcher watcher =
@@ -150,10 +146,6 @@ public final class UpCommand implements Subcommand {
           }
           greet(terminal, watcher, console);
         });
-  }
-
-  private static BooleanSupplier isMachineNeeded(Set<Part> parts) {
-    return () -> parts.contains(Part.SCHEDULER) && Scheduler.isBehind();
   }
 
   private List<Role> startRoles(
@@ -177,7 +169,7 @@ public final class UpCommand implements Subcommand {
       Scheduler.prepare(cluster, settings.topics());
     }
     if (!quiet) {
-      lifetime.add(new EventFeed(cluster, terminal, new Courtesy(isMachineNeeded(parts))));
+      lifetime.add(new EventFeed(cluster, terminal));
     }
     if (parts.contains(Part.CALLBACK_WORKER)) {
       Consumer<String> output =

@@ -2,10 +2,10 @@ package dev.belfry.console.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.Reprocess;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;

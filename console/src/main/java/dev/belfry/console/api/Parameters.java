@@ -1,5 +1,6 @@
 package dev.belfry.console.api;
 
+import dev.belfry.client.Topic;
 import dev.belfry.console.query.Cursor;
 import dev.belfry.console.query.DagChoice;
 import dev.belfry.console.query.EventQueries;
@@ -12,7 +13,6 @@ import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Topic;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import io.javalin.http.Context;

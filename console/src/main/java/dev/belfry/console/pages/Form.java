@@ -3,12 +3,12 @@ package dev.belfry.console.pages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.Reprocess;
 import dev.belfry.console.api.Guard;
 import dev.belfry.console.query.StatusQueries;
 import dev.belfry.model.text.Scalars;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.belfry.console.pages;
 
 import dev.belfry.console.api.Guard;
 import dev.belfry.console.query.Vitals;
-import dev.belfry.schemas.Resources;
+import dev.belfry.text.Resources;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;

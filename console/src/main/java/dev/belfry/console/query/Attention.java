@@ -3,10 +3,10 @@ package dev.belfry.console.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.client.Ownership;
 import dev.belfry.console.store.Database;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Ownership;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

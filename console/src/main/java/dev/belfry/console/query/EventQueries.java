@@ -1,10 +1,10 @@
 package dev.belfry.console.query;
 
+import dev.belfry.client.Topic;
 import dev.belfry.console.store.Database;
 import dev.belfry.console.store.EventKind;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;

@@ -2,14 +2,14 @@ package dev.belfry.console.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.Ownership;
+import dev.belfry.client.history.PublishedDag;
 import dev.belfry.events.DagChanged;
 import dev.belfry.model.Dag;
 import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.InForce;
 import dev.belfry.protocol.StoredVersion;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Ownership;
-import dev.belfry.schemas.history.PublishedDag;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Resources;
+import dev.belfry.text.Resources;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

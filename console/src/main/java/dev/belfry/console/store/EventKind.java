@@ -1,10 +1,10 @@
 package dev.belfry.console.store;
 
+import dev.belfry.client.Topic;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskState;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,7 @@
 package dev.belfry.console.store;
 
+import dev.belfry.client.Topic;
+import dev.belfry.client.Wrappers;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.DagChanged;
 import dev.belfry.events.DagRunStateChanged;
@@ -20,8 +22,6 @@ import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.Wrappers;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;

@@ -2,12 +2,11 @@ package dev.belfry.console.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicSetup;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Courtesy;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicSetup;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,10 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -53,19 +50,15 @@ public final class Projector implements AutoCloseable {
   private final Database database;
   private final Definitions definitions;
   private final TopicSetup.Options retention;
-  private final BooleanSupplier isMachineNeeded;
+
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final CompletableFuture<Void> ended;
   private volatile int percentRead;
   private volatile boolean closing;
 
   public Projector(
-      Cluster cluster,
-      Database database,
-      Definitions definitions,
-      TopicSetup.Options retention,
-      BooleanSupplier isMachineNeeded) {
-    this.isMachineNeeded = isMachineNeeded;
+      Cluster cluster, Database database, Definitions definitions, TopicSetup.Options retention) {
+
     this.cluster = cluster;
     this.database = database;
     this.definitions = definitions;
@@ -132,16 +125,13 @@ public final class Projector implements AutoCloseable {
     long total = left.getAsLong();
     var fold = new Fold(writer, definitions);
     long nextSweep = System.nanoTime();
-    var courtesy = new Courtesy(() -> !closing && isMachineNeeded.getAsBoolean());
+
     while (!closing && database.exists() && tables.areCurrent(consumer)) {
       if (percentRead < 100) {
         percentRead = total == 0 ? 100 : (int) (100 * (total - left.getAsLong()) / total);
       }
       ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofMillis(250));
-      StreamSupport.stream(records.spliterator(), false)
-          .mapToLong(ConsumerRecord::timestamp)
-          .min()
-          .ifPresent(oldest -> courtesy.beforeShowing(Instant.ofEpochMilli(oldest)));
+
       for (ConsumerRecord<String, byte[]> record : records) {
         apply(record, fold);
       }

@@ -1,7 +1,7 @@
 package dev.belfry.console.store;
 
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Topic;
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,6 +3,7 @@ package dev.belfry.console.store;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Topic;
 import dev.belfry.console.query.Attention;
 import dev.belfry.console.query.Cursor;
 import dev.belfry.console.query.DagChoice;
@@ -23,7 +24,6 @@ import dev.belfry.scheduler.Simulated;
 import dev.belfry.scheduler.engine.RandomNight;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Topic;
 import dev.belfry.text.Spelling;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,5 +1,7 @@
 package dev.belfry.console.store;
 
+import dev.belfry.client.Topic;
+import dev.belfry.client.history.PublishedDag;
 import dev.belfry.console.query.FolderReport;
 import dev.belfry.console.query.Queries;
 import dev.belfry.model.Plugins;
@@ -8,8 +10,6 @@ import dev.belfry.protocol.LogChunk;
 import dev.belfry.protocol.Status;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.history.PublishedDag;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

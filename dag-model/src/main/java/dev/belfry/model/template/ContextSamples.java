@@ -2,9 +2,14 @@ package dev.belfry.model.template;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.events.DagRunStateChanged;
+import dev.belfry.events.IntervalsSkipped;
+import dev.belfry.events.OverrunWarning;
+import dev.belfry.events.SlaMissed;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Hook;
+import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
 import dev.belfry.templates.Guess;
 import dev.belfry.templates.Guess.Certainty;
 import dev.belfry.templates.Samples;
@@ -17,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a template's context before there is a run. */
@@ -78,7 +84,7 @@ public final class ContextSamples {
           case "outputs" -> Samples.anyKeys(TEXTS);
           case "secrets", "vars", "env" -> TEXTS;
           case "skipped_range" -> Map.of("start", Samples.TEXT, "end", Samples.TEXT);
-          case "event" -> event(Topic.events());
+          case "event" -> event(Event.TYPES);
           case Occasion.RESPONSE ->
               Map.of(
                   "status", 200, "headers", TEXTS, "text", Samples.TEXT, "json", Samples.ANYTHING);
@@ -96,7 +102,7 @@ public final class ContextSamples {
     }
     boolean isSkip = hook == Hook.SKIPPED_INTERVALS;
     return switch (name) {
-      case "event" -> sample(event(List.of(topicOf(occasion.kind(), hook))));
+      case "event" -> sample(event(List.of(typeOf(occasion.kind(), hook))));
       case "reason" -> exactly(hook.name().toLowerCase(Locale.ROOT));
       case "skipped_range" -> isSkip ? Optional.empty() : exactly(null);
       case "outputs" -> isSkip ? exactly(Map.of()) : Optional.empty();
@@ -105,20 +111,21 @@ public final class ContextSamples {
     };
   }
 
-  private static Topic topicOf(Occasion.Kind kind, Hook hook) {
+  private static Class<? extends SpecificRecordBase> typeOf(Occasion.Kind kind, Hook hook) {
     return switch (hook) {
-      case SLA_MISS -> Topic.SLA_EVENTS;
-      case SLA_AT_RISK, LONG_RUNNING -> Topic.OVERRUN_EVENTS;
-      case SKIPPED_INTERVALS -> Topic.SKIPPED_INTERVALS;
-      default -> kind == Occasion.Kind.TASK_CALLBACK ? Topic.TASK_EVENTS : Topic.DAG_RUN_EVENTS;
+      case SLA_MISS -> SlaMissed.class;
+      case SLA_AT_RISK, LONG_RUNNING -> OverrunWarning.class;
+      case SKIPPED_INTERVALS -> IntervalsSkipped.class;
+      default ->
+          kind == Occasion.Kind.TASK_CALLBACK ? TaskStateChanged.class : DagRunStateChanged.class;
     };
   }
 
-  /** The fields that the events of these topics have between them. */
-  private static Map<String, Object> event(List<Topic> topics) {
+  /** The fields that the events of these types have between them. */
+  private static Map<String, Object> event(List<Class<? extends SpecificRecordBase>> types) {
     Map<String, Object> fields = new HashMap<>(Map.of("type", Samples.TEXT));
-    for (Topic topic : topics) {
-      for (Schema.Field field : SpecificData.get().getSchema(topic.type()).getFields()) {
+    for (Class<? extends SpecificRecordBase> type : types) {
+      for (Schema.Field field : SpecificData.get().getSchema(type).getFields()) {
         fields.put(field.name(), Samples.ANYTHING);
       }
     }

@@ -1,7 +1,7 @@
 package dev.belfry.model.text;
 
 import dev.belfry.model.Limits;
-import dev.belfry.schemas.Cluster;
+import dev.belfry.schemas.TopicNames;
 import dev.belfry.text.InvalidValue;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -71,7 +71,7 @@ public final class Scalars {
   }
 
   private static String plainName(String text, String otherwise) {
-    if (Cluster.NAME_PART.matcher(text).matches()) {
+    if (TopicNames.NAME_PART.matcher(text).matches()) {
       return text;
     }
     throw new InvalidValue(

@@ -10,7 +10,6 @@ import dev.belfry.plugin.Slot;
 import dev.belfry.plugin.Timetable;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Threads;
 import dev.belfry.text.InvalidValue;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -32,6 +31,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,8 @@ final class GuardedTimetable implements Timetable {
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private static final ExecutorService CALLERS =
-      Executors.newCachedThreadPool(Threads.named("timetable"));
+      Executors.newCachedThreadPool(
+          BasicThreadFactory.builder().namingPattern("belfry-timetable-%d").daemon(true).build());
 
   /**
    * The plugins with a call that has ignored its interruption. More calls would only pile up behind

@@ -2,13 +2,13 @@ package dev.belfry.it.faults;
 
 import static java.util.Comparator.comparing;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicReader;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Webhook;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicReader;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

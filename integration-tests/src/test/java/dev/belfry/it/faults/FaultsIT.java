@@ -4,6 +4,8 @@ import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.belfry.client.Threads;
+import dev.belfry.client.history.Latest;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Webhook;
@@ -11,8 +13,6 @@ import dev.belfry.it.faults.Evidence.Effect;
 import dev.belfry.it.faults.Evidence.Fact;
 import dev.belfry.it.faults.Fleet.Harm;
 import dev.belfry.it.faults.Fleet.Kind;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.history.Latest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

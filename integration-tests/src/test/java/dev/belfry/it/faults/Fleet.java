@@ -3,13 +3,14 @@ package dev.belfry.it.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.harness.Brokers;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
+import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -249,7 +250,11 @@ final class Fleet {
                             ByteBuffer.wrap(value)
                                 .put((byte) 0)
                                 .putInt(
-                                    cluster.wire().idOf(subject, cluster.subjects().get(subject)));
+                                    cluster
+                                        .wire()
+                                        .idOf(
+                                            subject,
+                                            cluster.subjects(RowTypes.TYPES).get(subject)));
                           }
                           var unused =
                               producer.send(

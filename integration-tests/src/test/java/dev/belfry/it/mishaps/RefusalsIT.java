@@ -3,12 +3,12 @@ package dev.belfry.it.mishaps;
 import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Topic;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.CallbackOutcome;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.harness.Installation;
-import dev.belfry.schemas.Topic;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -3,13 +3,13 @@ package dev.belfry.it.mishaps;
 import static dev.belfry.harness.Program.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.TopicReader;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.Cause;
 import dev.belfry.events.RunState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
-import dev.belfry.schemas.TopicReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

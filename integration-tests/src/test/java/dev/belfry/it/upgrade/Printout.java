@@ -2,13 +2,13 @@ package dev.belfry.it.upgrade;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicReader;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.protocol.LogChunk;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicReader;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

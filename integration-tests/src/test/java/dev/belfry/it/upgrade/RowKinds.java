@@ -3,11 +3,11 @@ package dev.belfry.it.upgrade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.TopicReader;
 import dev.belfry.harness.Http;
-import dev.belfry.schemas.Cluster;
+import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.StateRows;
-import dev.belfry.schemas.TopicReader;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -35,7 +35,7 @@ final class RowKinds {
 
   private RowKinds() {}
 
-  /** That build's own {@link StateRows#TYPES}, since it cannot store a kind that came later. */
+  /** That build's own list, since it cannot store a kind that came later. */
   static Set<String> knownTo(Path distribution) throws IOException, ReflectiveOperationException {
     List<URL> jars = new ArrayList<>();
     for (File jar : distribution.resolve("lib").toFile().listFiles()) {
@@ -43,7 +43,11 @@ final class RowKinds {
     }
     try (var loader =
         new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-      var types = (List<?>) loader.loadClass(StateRows.class.getName()).getField("TYPES").get(null);
+      String name =
+          loader.findResource(RowTypes.class.getName().replace('.', '/') + ".class") == null
+              ? "dev.belfry.schemas.StateRows"
+              : RowTypes.class.getName();
+      var types = (List<?>) loader.loadClass(name).getField("TYPES").get(null);
       return types.stream().map(type -> ((Class<?>) type).getSimpleName()).collect(toSet());
     }
   }

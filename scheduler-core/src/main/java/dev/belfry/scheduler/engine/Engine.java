@@ -1,6 +1,13 @@
 package dev.belfry.scheduler.engine;
 
 import dev.belfry.model.StoredForm;
+import dev.belfry.scheduler.engine.state.DagStore;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
+import dev.belfry.scheduler.engine.state.RowCodec;
+import dev.belfry.scheduler.engine.state.Rows;
+import dev.belfry.scheduler.engine.state.VersionCache;
+import dev.belfry.scheduler.engine.task.TaskExecutors;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -9,29 +16,30 @@ import java.util.function.Predicate;
  * documents.
  */
 public final class Engine {
-  public static final String POOL_PREFIX = "pool/";
-
   /**
    * Changes when idle DAGs need an {@link Input.Refresh}: with the format of rows, and with what a
    * stored version may hold.
    */
-  public static final String RELEASE = Migration.FORMAT + "." + StoredForm.LEVEL;
+  public static final String RELEASE = DagStore.FORMAT + "." + StoredForm.LEVEL;
 
-  final EngineSettings settings;
-  final RowCodec codec;
-  final Predicate<String> queueIsServed;
-  final VersionCache versions = new VersionCache();
+  private final EngineSettings settings;
+  private final RowCodec codec;
+  private final TaskExecutors executors;
+  private final VersionCache versions;
 
   /**
+   * Makes one with nothing cached.
+   *
    * @param queueIsServed whether a worker has ever announced a queue
    */
   public Engine(EngineSettings settings, RowCodec codec, Predicate<String> queueIsServed) {
     this.settings = settings;
     this.codec = codec;
-    this.queueIsServed = queueIsServed;
+    this.executors = new TaskExecutors(settings.endsNoops(), queueIsServed);
+    this.versions = new VersionCache(settings.plugins());
   }
 
-  public Outcome apply(Rows rows, String owner, Input input, Moment moment) {
+  public Outcome apply(Rows rows, Owner owner, Input input, Moment moment) {
     return apply(rows, owner, input, moment, Function.identity());
   }
 
@@ -41,11 +49,30 @@ public final class Engine {
    * @param prepare gets an outcome ready to be written; if it throws, the step has failed
    */
   public <T> T apply(
-      Rows rows, String owner, Input input, Moment moment, Function<Outcome, T> prepare) {
-    if (owner.startsWith(POOL_PREFIX)) {
-      return prepare.apply(
-          Pool.apply(() -> new Table(rows, codec, owner), owner, input, moment.now()));
-    }
-    return new Fallbacks<>(this, rows, owner, input, moment, prepare).run();
+      Rows rows, Owner owner, Input input, Moment moment, Function<Outcome, T> prepare) {
+    return owner.match(
+        dag -> {
+          if (!(input instanceof Input.ToDag toDag)) {
+            throw new IllegalArgumentException("no DAG takes " + input);
+          }
+          Function<Opener, DagStep> open =
+              opener ->
+                  new DagStep(
+                      opener.open(rows, codec, dag.name(), moment, versions),
+                      settings,
+                      executors,
+                      moment.upSince());
+          return new Fallbacks<>(
+                  toDag,
+                  () -> open.apply(DagStore::open),
+                  () -> open.apply(DagStore::withNewHead),
+                  prepare)
+              .run();
+        },
+        pool -> prepare.apply(PoolStep.apply(rows, codec, pool, input, moment.now())));
+  }
+
+  private interface Opener {
+    DagStore open(Rows rows, RowCodec codec, String dagId, Moment moment, VersionCache versions);
   }
 }

@@ -1,170 +1,201 @@
 package dev.belfry.scheduler.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
-import dev.belfry.commands.CommandResult;
 import dev.belfry.model.Dag;
-import dev.belfry.protocol.DeliveryReport;
-import dev.belfry.protocol.Follow;
-import dev.belfry.protocol.Publication;
+import dev.belfry.scheduler.engine.operator.Answer;
+import dev.belfry.scheduler.engine.operator.Publishing;
+import dev.belfry.scheduler.engine.operator.Replies;
+import dev.belfry.scheduler.engine.state.Failures;
+import dev.belfry.scheduler.engine.state.Unreadable;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.registry.RegistryUnavailableException;
-import dev.belfry.text.InvalidValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.avro.specific.SpecificRecord;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One input for one DAG, and what is tried if its step fails. A failure costs the input, then the
- * DAG's schedule, and at worst the DAG, each time visibly.
+ * One input for one DAG, and what is tried if its step fails. Each try begins from the stored rows.
+ * A failure costs the input, then the DAG's schedule, and at worst the DAG, each time visibly.
  */
-record Fallbacks<T>(
-    Engine engine,
-    Rows rows,
-    String dagId,
-    Input input,
-    Moment moment,
-    Function<Outcome, T> prepare) {
+final class Fallbacks<T> {
+  private final Input.ToDag input;
+  private final Supplier<DagStep> opener;
+  private final Supplier<DagStep> withNewHead;
+  private final Function<Outcome, T> prepare;
+
+  Fallbacks(
+      Input.ToDag input,
+      Supplier<DagStep> opener,
+      Supplier<DagStep> withNewHead,
+      Function<Outcome, T> prepare) {
+    this.input = input;
+    this.opener = opener;
+    this.withNewHead = withNewHead;
+    this.prepare = prepare;
+  }
+
   T run() {
     try {
-      var step = new Step(engine, rows, dagId, moment);
-      return step.dag.getSetAside() == null ? take(step, step::catchUp) : whileSetAside(step);
+      DagStep step = opener.get();
+      return step.store.dag.setAsideBecause() == null
+          ? take(step, step::catchUp)
+          : whileSetAside(step);
     } catch (RuntimeException failure) {
-      rethrowIfPassing(failure);
+      Failures.rethrowIfTransient(failure);
       try {
         return recover(failure);
       } catch (RuntimeException again) {
-        rethrowIfPassing(again);
+        Failures.rethrowIfTransient(again);
         return setAside(failure instanceof Unreadable ? failure : again, again);
       }
     }
   }
 
-  private T take(Step step, Runnable first) {
+  private T take(DagStep step, Runnable first) {
     first.run();
-    Outcome outcome = new Inputs(step).apply(input);
-    Optional<CommandResult> unbinding = step.commands.unbinding();
-    if (unbinding.isPresent()) {
-      return prepare.apply(
-          LastResort.open(engine, rows, dagId, moment).finishWithOnly(unbinding.get()));
+    Outcome outcome = step.apply(input);
+    Replies.Undo undo = step.rules.replies.undo().orElse(null);
+    if (undo != null) {
+      return prepare.apply(onlyAnswer(undo));
     }
     T prepared = prepare.apply(outcome);
-    step.versions.shareNewest();
+    step.store.versions.shareNewest();
     return prepared;
   }
 
-  private T whileSetAside(Step step) {
+  /**
+   * A dry run is carried out in full, so that it cannot differ from the real thing, and then
+   * dropped.
+   */
+  private Outcome onlyAnswer(Replies.Undo undo) {
+    DagStep step = reopen();
+    if (!undo.isBinding()) {
+      return step.finishWithOnly(undo.result());
+    }
+    step.rules.replies.send(undo.result());
+    return step.finish();
+  }
+
+  private T whileSetAside(DagStep step) {
     // A folder is published again at each start, which must not cost the runs of a DAG that this
     // release can read.
     boolean mayBeWhole =
         input instanceof Input.Wake
-            ? step.dag.getSuspendedUntil() != null
-            : replacesDag() && step.dag.getAwaitsUpgrade();
+            ? step.store.dag.expectsComeback()
+            : replacesDag() && step.store.dag.awaitsUpgrade();
     if (mayBeWhole) {
       return take(
           step,
           () -> {
-            new Comeback(step).run();
+            step.comeBack();
             step.held.applyOthers();
           });
     }
-    return replacesDag() ? repair() : prepare.apply(new LastResort(step).take(input, "", false));
+    return replacesDag()
+        ? repair(null)
+        : prepare.apply(new LastResort(step, "", false).take(input));
   }
 
   private T recover(RuntimeException failure) {
-    Step step = LastResort.open(engine, rows, dagId, moment);
-    boolean isAside = step.dag.getSetAside() != null;
+    DagStep step = reopen();
+    boolean isAside = step.store.dag.setAsideBecause() != null;
     if (replacesDag() && (isAside || failure instanceof Unreadable)) {
-      return repair();
+      return repair(failure);
     }
-    if (isAside || (failure instanceof Unreadable && !(body() instanceof Command))) {
+    if (isAside || (failure instanceof Unreadable && !(input instanceof Message.OfCommand))) {
       return setAside(failure, failure);
     }
-    if (body() instanceof Command command) {
-      step.commands.answer(command, Answer.refused(reasonOf(failure)));
-    } else if (body() instanceof Publication publication) {
-      step.publishing.reject(publication, List.of(reasonOf(failure)));
-    } else if (!(body() instanceof DeliveryReport)) {
-      // Without its timetable, the DAG's other timers and its runs can go on.
-      step.publishing.halt(reasonOf(failure));
+    if (input instanceof Message.OfCommand command) {
+      step.rules.replies.answer(command.body(), Answer.refused(reasonOf(failure)));
+    } else if (input instanceof Message.OfPublication publication) {
+      step.rules.publishing.reject(publication.body(), List.of(reasonOf(failure)));
+    } else if (!(input instanceof Message.OfDelivery)) {
+      // The timetable is the likeliest cause. Without it, the DAG's runs and other timers can go
+      // on.
+      step.rules.switches.pauseFor(reasonOf(failure));
       step.catchUp();
-      return prepare.apply(new Inputs(step).apply(input).after(failure));
+      return prepare.apply(step.apply(input).after(failure));
     }
     return prepare.apply(step.finish().after(failure));
   }
 
-  /** Only what would be accepted is worth the runs that a repair cancels. */
-  private T repair() {
-    Step step = LastResort.open(engine, rows, dagId, moment);
-    if (step.commands.answerAgain(
-        body() instanceof Command command
-            ? command.getCommandId()
-            : ((Publication) requireNonNull(body())).getCommandId())) {
+  /**
+   * A repair cancels runs, so it is made only for a publication or a deletion that will be
+   * accepted.
+   *
+   * @param failure what has shown the need for it; null if the DAG was set aside before
+   */
+  private T repair(@Nullable RuntimeException failure) {
+    DagStep step = reopen();
+    Publishing publishing = step.rules.publishing;
+    String commandId;
+    Optional<String> problem;
+    Dag successor;
+    if (input instanceof Message.OfPublication publication) {
+      Publishing.Reading reading = publishing.read(publication.body());
+      commandId = publication.body().getCommandId();
+      problem = reading.firstProblem();
+      successor = reading.dag();
+    } else {
+      Command delete = ((Message.OfCommand) input).body();
+      commandId = delete.getCommandId();
+      problem = publishing.objectionTo(delete);
+      successor = null;
+    }
+    if (step.rules.replies.repeat(commandId)) {
       return prepare.apply(step.finish());
     }
-    if (body() instanceof Command command) {
-      step.publishing
-          .ownership()
-          .objectionToPrune(command.getSource())
-          .ifPresent(
-              objection -> {
-                throw new InvalidValue(objection);
-              });
+    if (problem.isPresent()) {
+      var refusal = new BelfryException(problem.get());
+      return setAside(failure instanceof Unreadable ? failure : refusal, refusal);
     }
-    Dag successor =
-        body() instanceof Publication publication
-            ? step.publishing.requireAcceptable(publication)
-            : null;
-    return take(
-        step,
-        () -> {
-          new Repair(step).run(successor);
-          new Comeback(step).run();
-          // Until the publication is applied, they would act on a stand-in.
-          step.held.applyOthersSoon();
-          if (successor != null) {
-            successor
-                .scheduling()
-                .after()
-                .forEach(followed -> step.send(followed, new Follow(dagId, false)));
-          }
-        });
+    return take(step, () -> repair(step, successor));
   }
 
+  private static void repair(DagStep step, @Nullable Dag successor) {
+    step.rules.repair().run(successor);
+    step.comeBack();
+    // Until the publication is applied, they would act on a stand-in.
+    step.held.applyOthersSoon();
+    if (successor != null) {
+      step.rules.followers.ask(successor.scheduling().after());
+    }
+  }
+
+  /**
+   * @param cause why the DAG is set aside
+   * @param lastFailure why the input could not be applied
+   */
   private T setAside(RuntimeException cause, RuntimeException lastFailure) {
-    var lastResort = new LastResort(LastResort.open(engine, rows, dagId, moment));
+    var lastResort =
+        new LastResort(reopen(), reasonOf(lastFailure), !(cause instanceof Unreadable));
     lastResort.setAside(
         reasonOf(cause), cause instanceof Unreadable unreadable && unreadable.isVersion);
-    return prepare.apply(
-        lastResort
-            .take(input, reasonOf(lastFailure), !(cause instanceof Unreadable))
-            .after(lastFailure));
+    return prepare.apply(lastResort.take(input).after(lastFailure));
+  }
+
+  /** A DAG whose head row is lost is set aside at once, and only a repair brings it back. */
+  private DagStep reopen() {
+    try {
+      return opener.get();
+    } catch (Unreadable e) {
+      DagStep step = withNewHead.get();
+      LastResort.announce(step, BelfryException.describe(e), false);
+      return step;
+    }
   }
 
   private boolean replacesDag() {
-    return body() instanceof Publication
-        || (body() instanceof Command command && command.getKind() == CommandKind.DELETE);
+    return input instanceof Message.OfPublication
+        || (input instanceof Message.OfCommand command
+            && command.body().getKind() == CommandKind.DELETE);
   }
 
-  private @Nullable SpecificRecord body() {
-    return input instanceof Input.Message message ? message.body() : null;
-  }
-
-  static String reasonOf(RuntimeException failure) {
+  private static String reasonOf(RuntimeException failure) {
     return failure instanceof BelfryException
         ? BelfryException.describe(failure)
         : "the scheduler failed: " + failure;
-  }
-
-  static void rethrowIfPassing(RuntimeException failure) {
-    if (failure instanceof Rows.Failure
-        || failure instanceof RegistryUnavailableException
-        || Thread.currentThread().isInterrupted()) {
-      throw failure;
-    }
   }
 }

@@ -1,77 +1,60 @@
 package dev.belfry.scheduler.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.DeliveryReport;
-import dev.belfry.protocol.Follow;
-import dev.belfry.protocol.Watch;
-import dev.belfry.schemas.Wrappers;
-import dev.belfry.state.HeldRow;
-import dev.belfry.state.TimerKind;
+import dev.belfry.scheduler.engine.state.DagState;
+import dev.belfry.scheduler.engine.state.DagTimer;
+import dev.belfry.scheduler.engine.state.HeldQueue;
+import java.time.Instant;
 import org.apache.avro.specific.SpecificRecord;
 
-/** What came for a DAG while it was set aside. */
-record HeldMessages(Step step) {
-  private static final String RESULTS = Keys.HELD + "result/";
-  private static final String OTHERS = Keys.HELD + "other/";
+/**
+ * Applies what came for a DAG while it was set aside, and keeps later messages from overtaking
+ * that.
+ */
+final class HeldMessages {
   private static final int MAX_PER_STEP = 100;
 
+  private final Instant now;
+  private final DagState dag;
+  private final HeldQueue queue;
+  private final DagMessages messages;
+
+  HeldMessages(Instant now, DagState dag, HeldQueue queue, DagMessages messages) {
+    this.now = now;
+    this.dag = dag;
+    this.queue = queue;
+    this.messages = messages;
+  }
+
   /**
-   * @param suspect whether applying it is what failed
+   * A watch or a follow may take back one that is still held. Applied first, it would take back
+   * nothing, so it queues behind.
    */
-  void hold(Input.Message message, boolean suspect) {
-    SpecificRecord body = message.body();
-    boolean isReport = body instanceof AttemptResult || body instanceof DeliveryReport;
-    step.table.insert(
-        (body instanceof AttemptResult ? RESULTS : OTHERS) + Keys.sortable(step.nextNumber()),
-        new HeldRow(
-            message.sentAt(),
-            isReport ? null : Wrappers.envelope(step.dagId, message.sentAt(), body),
-            isReport ? Wrappers.report(body) : null,
-            suspect));
+  void applyOrQueue(Message.ToDag message) {
+    if ((message instanceof Message.OfWatch || message instanceof Message.OfFollow)
+        && dag.timers().due(DagTimer.APPLY_HELD) != null) {
+      queue.add(message.body(), message.sentAt(), false);
+    } else {
+      message.deliverTo(messages);
+    }
   }
 
-  /** Whether this would overtake a held message that it takes back. */
-  boolean mustQueue(SpecificRecord body) {
-    return (body instanceof Watch || body instanceof Follow)
-        && step.timers.ofDag().due(TimerKind.HELD) != null;
-  }
-
-  /** They come before any timer, and there are no more of them than there were running attempts. */
+  /** They come before any timer, which would otherwise declare their attempts lost or late. */
   void applyResults() {
-    step.table.under(RESULTS, Integer.MAX_VALUE, HeldRow.class).forEach(this::apply);
+    queue.takeResults(this::apply);
   }
 
   void applyOthers() {
-    step.table.under(OTHERS, MAX_PER_STEP, HeldRow.class).forEach(this::apply);
+    queue.takeOthers(MAX_PER_STEP, this::apply);
     applyOthersSoon();
   }
 
   void applyOthersSoon() {
-    if (!step.table.under(OTHERS, 1, HeldRow.class).isEmpty()) {
-      step.timers.set(step.timers.ofDag(), TimerKind.HELD, step.now);
+    if (queue.hasOthers()) {
+      dag.timers().set(DagTimer.APPLY_HELD, now);
     }
   }
 
-  void dropSuspects() {
-    step.table
-        .under(Keys.HELD, Integer.MAX_VALUE, HeldRow.class)
-        .forEach(
-            (key, held) -> {
-              if (held.getSuspect()) {
-                step.table.delete(key);
-              }
-            });
-  }
-
-  private void apply(String key, HeldRow held) {
-    step.table.delete(key);
-    SpecificRecord body =
-        Wrappers.bodyOf(
-            held.getReport() != null ? held.getReport() : requireNonNull(held.getEnvelope()));
-    if (body != null) {
-      new Inputs(step).receive(new Input.Message(body, held.getSentAt()));
-    }
+  private void apply(SpecificRecord body, Instant sentAt) {
+    Message.toDag(body, sentAt).ifPresent(message -> message.deliverTo(messages));
   }
 }

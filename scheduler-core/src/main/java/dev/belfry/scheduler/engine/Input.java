@@ -3,25 +3,62 @@ package dev.belfry.scheduler.engine;
 import dev.belfry.model.Dag;
 import dev.belfry.protocol.WorkerId;
 import java.time.Instant;
-import org.apache.avro.specific.SpecificRecord;
 
-/** Something that happens to one DAG or pool. */
-public sealed interface Input {
-  /** A publication, a command, a worker's report, or a message from another DAG or a pool. */
-  record Message(SpecificRecord body, Instant sentAt) implements Input {}
+/** Something that happens to one DAG or pool. To a pool, any but a message only means "go on". */
+public sealed interface Input permits Input.ToDag, Message {
+  /** An input that a DAG takes. */
+  sealed interface ToDag extends Input
+      permits Message.ToDag, Definition, Wake, Refresh, WorkerJoined {
+    void deliverTo(Handler handler);
+  }
+
+  /**
+   * It has a method for each kind, so a new kind does not compile until every handler has one too.
+   */
+  interface Handler {
+    void on(Message.ToDag message);
+
+    void on(Definition definition);
+
+    void on(Wake wake);
+
+    void on(Refresh refresh);
+
+    void on(WorkerJoined joined);
+  }
 
   /** A DAG that has no document, for a run without a server. */
-  record Definition(Dag dag) implements Input {}
+  record Definition(Dag dag) implements ToDag {
+    @Override
+    public void deliverTo(Handler handler) {
+      handler.on(this);
+    }
+  }
 
   /** Every report written up to this time has been applied, so timers due by then may fire. */
-  record Wake(Instant upTo) implements Input {}
+  record Wake(Instant upTo) implements ToDag {
+    @Override
+    public void deliverTo(Handler handler) {
+      handler.on(this);
+    }
+  }
 
   /**
    * The scheduler has been upgraded or its clock has jumped, which an idle DAG would not otherwise
    * learn.
    */
-  record Refresh() implements Input {}
+  record Refresh() implements ToDag {
+    @Override
+    public void deliverTo(Handler handler) {
+      handler.on(this);
+    }
+  }
 
   /** A worker has started, for the first time or again. */
-  record WorkerJoined(WorkerId worker, boolean restarted) implements Input {}
+  record WorkerJoined(WorkerId worker, boolean restarted) implements ToDag {
+    @Override
+    public void deliverTo(Handler handler) {
+      handler.on(this);
+    }
+  }
 }

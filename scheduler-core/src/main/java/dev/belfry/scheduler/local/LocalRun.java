@@ -2,8 +2,13 @@ package dev.belfry.scheduler.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.Wrappers;
+import dev.belfry.client.history.Latest;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
+import dev.belfry.commands.CommandResult;
+import dev.belfry.commands.Verdict;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.model.Dag;
@@ -20,14 +25,13 @@ import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Input;
-import dev.belfry.scheduler.engine.Moment;
+import dev.belfry.scheduler.engine.Message;
 import dev.belfry.scheduler.engine.Outcome;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Wrappers;
-import dev.belfry.schemas.history.Latest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -90,7 +94,7 @@ public final class LocalRun {
         apply(dag.id(), new Input.Wake(now()));
       } else {
         attempts -= mail.body() instanceof AttemptResult ? 1 : 0;
-        apply(mail.owner(), new Input.Message(mail.body(), now()));
+        apply(mail.owner(), Message.of(Owner.of(mail.owner()), mail.body(), now()).orElseThrow());
       }
     }
     return ending;
@@ -109,7 +113,7 @@ public final class LocalRun {
     Command command = CommandClient.command(CommandKind.SET_POOL, "");
     command.setPool(pool);
     command.setSlots(1);
-    inbox.add(new Mail(Engine.POOL_PREFIX + pool, command));
+    inbox.add(new Mail(new Owner.OfPool(pool).key(), command));
   }
 
   /** Null when a timer is due. */
@@ -124,7 +128,8 @@ public final class LocalRun {
   }
 
   private void apply(String owner, Input input) {
-    Outcome outcome = engine.apply(rows, owner, input, new Moment(now(), Instant.EPOCH, 0));
+    Outcome outcome =
+        engine.apply(rows, Owner.of(owner), input, new Moment(now(), Instant.EPOCH, 0));
     if (outcome.failure() != null) {
       throw outcome.failure();
     }
@@ -145,6 +150,8 @@ public final class LocalRun {
       worker.start(grant, result -> inbox.add(new Mail(dag.id(), result)));
     } else if (output instanceof Grant grant && grant.getKind() == GrantKind.STOP) {
       worker.stop(grant.getAttempt());
+    } else if (output instanceof CommandResult answer && answer.getVerdict() == Verdict.REFUSED) {
+      throw new BelfryException(answer.getMessage());
     } else if (output instanceof DagRunStateChanged run) {
       runId = run.getRunId();
       ending = Latest.hasEnded(run.getState()) ? run.getState() : null;

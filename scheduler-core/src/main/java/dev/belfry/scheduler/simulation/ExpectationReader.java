@@ -1,12 +1,12 @@
 package dev.belfry.scheduler.simulation;
 
+import dev.belfry.client.Topic;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.model.text.Field;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Times;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Topic;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.math.BigDecimal;

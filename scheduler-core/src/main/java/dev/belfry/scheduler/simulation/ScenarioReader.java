@@ -2,6 +2,7 @@ package dev.belfry.scheduler.simulation;
 
 import static java.util.Comparator.comparing;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.Reprocess;
@@ -17,8 +18,7 @@ import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.Times;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.Publication;
-import dev.belfry.scheduler.engine.Engine;
-import dev.belfry.schemas.CommandClient;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.schemas.Json;
 import dev.belfry.text.InvalidValue;
 import java.nio.file.InvalidPathException;
@@ -238,7 +238,7 @@ public final class ScenarioReader {
         yield List.of(
             new Scenario.Send(
                 at,
-                Engine.POOL_PREFIX + what.get("name").required().as(Scalars::id).orElse(""),
+                new Owner.OfPool(what.get("name").required().as(Scalars::id).orElse("")).key(),
                 command));
       }
       default -> {

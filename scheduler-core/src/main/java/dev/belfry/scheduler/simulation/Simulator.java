@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Times;
@@ -12,11 +13,12 @@ import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Offer;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Input;
-import dev.belfry.scheduler.engine.Moment;
+import dev.belfry.scheduler.engine.Message;
 import dev.belfry.scheduler.engine.Outcome;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Wrappers;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -120,7 +122,8 @@ public final class Simulator {
           nextAlarm.isBefore(nextInput) ? null : requireNonNull(pending.pollFirst()).step();
       if (step instanceof Scenario.Send send) {
         workers.delivered(send.body(), now);
-        apply(send.owner(), new Input.Message(send.body(), send.at()));
+        apply(
+            send.owner(), Message.of(Owner.of(send.owner()), send.body(), send.at()).orElseThrow());
       } else if (step instanceof Scenario.Outage outage) {
         upSince = Times.later(upSince, endOf(outage));
         now = Times.later(now, upSince);
@@ -142,7 +145,7 @@ public final class Simulator {
   }
 
   private void apply(String owner, Input input) {
-    Outcome outcome = engine.get().apply(rows, owner, input, new Moment(now, upSince, 0));
+    Outcome outcome = engine.get().apply(rows, Owner.of(owner), input, new Moment(now, upSince, 0));
     rows.apply(outcome);
     Alarm last = lastAlarms.getOrDefault(owner, new Alarm(Instant.MAX, lastAlarms.size(), owner));
     var next = new Alarm(requireNonNullElse(outcome.wakeAt(), Instant.MAX), last.rank(), owner);

@@ -2,7 +2,7 @@ package dev.belfry.scheduler.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.schemas.Cluster;
+import dev.belfry.client.Cluster;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;

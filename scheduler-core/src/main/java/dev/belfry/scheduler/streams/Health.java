@@ -1,9 +1,9 @@
 package dev.belfry.scheduler.streams;
 
+import dev.belfry.client.Obstacle;
+import dev.belfry.client.Threads;
 import dev.belfry.model.text.Durations;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Obstacle;
-import dev.belfry.schemas.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

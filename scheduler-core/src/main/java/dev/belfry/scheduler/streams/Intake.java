@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.Retry;
+import dev.belfry.client.Topic;
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -15,16 +20,11 @@ import dev.belfry.model.text.Scalars;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.Marker;
 import dev.belfry.protocol.Publication;
-import dev.belfry.scheduler.engine.CommandIds;
-import dev.belfry.scheduler.engine.Engine;
-import dev.belfry.scheduler.engine.Rows;
+import dev.belfry.scheduler.engine.state.CommandIds;
+import dev.belfry.scheduler.engine.state.Owner;
+import dev.belfry.scheduler.engine.state.Rows;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.Wrappers;
-import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.templates.web.Escapes;
 import dev.belfry.text.InvalidValue;
 import java.time.Instant;
@@ -78,7 +78,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
     }
     String key = record.key() == null ? "" : new String(record.key(), UTF_8);
     Optional<Outbound> result =
-        RegistryUnavailableException.retryUntilAvailable(
+        Retry.untilRegistryAnswers(
             () ->
                 switch (cluster.topicNamed(origin.topic())) {
                   case DAGS -> Optional.of(document(key, record));
@@ -221,7 +221,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
   private static String ownerOf(Command command, String key) {
     Scalars.label(command.getCommandId());
     if (command.getKind() == CommandKind.SET_POOL) {
-      return Engine.POOL_PREFIX + Scalars.id(requireNonNullElse(command.getPool(), ""));
+      return new Owner.OfPool(Scalars.id(requireNonNullElse(command.getPool(), ""))).key();
     }
     if (!Scalars.id(command.getDagId()).equals(key)) {
       throw new InvalidValue(

@@ -1,9 +1,9 @@
 package dev.belfry.scheduler.streams;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

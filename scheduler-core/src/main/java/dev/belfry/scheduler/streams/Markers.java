@@ -1,10 +1,10 @@
 package dev.belfry.scheduler.streams;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.Wrappers;
 import dev.belfry.protocol.Marker;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.IntStream;
@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes the markers of {@link Horizon}. They change nothing, and only their sender heeds them, so
- * they go outside the transaction, whose commit would double the time that a timer takes.
+ * Writes the markers of {@link TimerWatermark}. They change nothing, and only their sender heeds
+ * them, so they go outside the transaction, whose commit would double the time that a timer takes.
  */
 final class Markers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Markers.class);

@@ -2,6 +2,10 @@ package dev.belfry.scheduler.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Retry;
+import dev.belfry.client.Topic;
+import dev.belfry.client.Wrappers;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
@@ -13,15 +17,13 @@ import dev.belfry.protocol.Marker;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
-import dev.belfry.scheduler.engine.Moment;
+import dev.belfry.scheduler.engine.Message;
 import dev.belfry.scheduler.engine.Outcome;
-import dev.belfry.scheduler.engine.RowCodec;
-import dev.belfry.scheduler.engine.Rows;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
+import dev.belfry.scheduler.engine.state.RowCodec;
+import dev.belfry.scheduler.engine.state.Rows;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.Wrappers;
-import dev.belfry.schemas.registry.RegistryUnavailableException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,10 +58,10 @@ final class Partition {
   private final int number;
   private final Pace pace = Pace.current();
   private final StoredRows rows;
-  private final Agenda agenda;
-  private final Roster roster;
+  private final WakeIndex wakes;
+  private final WorkerRegistry workers;
   private final Engine engine;
-  private final Horizon horizon;
+  private final TimerWatermark watermark;
   private final PartitionClock clock;
   private final Refresher refresher;
   private final Alarm alarm;
@@ -79,17 +81,17 @@ final class Partition {
     this.router = router;
     this.number = context.taskId().partition();
     this.rows = new StoredRows(context.getStateStore(PartitionProcessor.STORE));
-    this.agenda = new Agenda(rows, codec);
-    this.roster = new Roster(rows, codec, queues);
-    this.engine = new Engine(settings, codec, roster::serves);
+    this.wakes = new WakeIndex(rows, codec);
+    this.workers = new WorkerRegistry(rows, codec, queues);
+    this.engine = new Engine(settings, codec, workers::serves);
     this.clock = new PartitionClock(rows, number);
-    this.refresher = new Refresher(rows, agenda::busy);
+    this.refresher = new Refresher(rows, wakes::busy);
     refresher.expect(clock.read().shiftMillis());
-    this.horizon =
-        new Horizon(
+    this.watermark =
+        new TimerWatermark(
             number,
             now(),
-            agenda::hasBusy,
+            wakes::hasBusy,
             // Measured against the wall clock, the last gap moves when that jumps, so a jump counts
             // as one too.
             () -> pace.lastGap().plusMillis(SteadyTime.PROCESS.read().jumpedMillis()),
@@ -124,7 +126,7 @@ final class Partition {
       Class<? extends SpecificRecord> type, Record<byte[], byte[]> record, RecordMetadata origin) {
     try {
       return Optional.of(
-          RegistryUnavailableException.retryUntilAvailable(
+          Retry.untilRegistryAnswers(
               () -> cluster.wire().decode(type, record.headers(), record.value())));
     } catch (SerializationException e) {
       LOG.warn(
@@ -140,7 +142,7 @@ final class Partition {
   private void receive(SpecificRecord wrapper, Instant writtenAt) {
     SpecificRecord body = Wrappers.bodyOf(wrapper);
     if (body instanceof Marker marker) {
-      horizon.readBack(marker, now());
+      watermark.readBack(marker, now());
     } else if (body != null && wrapper instanceof Envelope envelope) {
       deliver(envelope.getTo(), body, envelope.getSentAt());
     } else if (body instanceof Claim claim) {
@@ -152,7 +154,7 @@ final class Partition {
     } else if (body instanceof DeliveryReport report) {
       pace.reported();
       deliver(report.getDagId(), report, writtenAt);
-    } else if (body instanceof Heartbeat heartbeat && Roster.isWellFormed(heartbeat)) {
+    } else if (body instanceof Heartbeat heartbeat && WorkerRegistry.isWellFormed(heartbeat)) {
       heartbeat(heartbeat, writtenAt);
     }
   }
@@ -160,7 +162,7 @@ final class Partition {
   private void heartbeat(Heartbeat heartbeat, Instant writtenAt) {
     // Every partition hears every worker, so one is enough to publish how they stand.
     Optional<Input.WorkerJoined> news =
-        roster.hear(
+        workers.hear(
             heartbeat,
             writtenAt,
             status -> {
@@ -168,7 +170,7 @@ final class Partition {
                 send(router.route(status.getOwner(), status));
               }
             });
-    news.ifPresent(joined -> agenda.busy().forEach(owner -> step(owner, joined)));
+    news.ifPresent(joined -> wakes.busy().forEach(owner -> step(owner, joined)));
     heartbeat.getAttempts().stream()
         .collect(Collectors.groupingBy(AttemptId::getDagId, TreeMap::new, Collectors.toList()))
         .forEach(
@@ -189,10 +191,11 @@ final class Partition {
   }
 
   private void deliver(String owner, SpecificRecord body, Instant sentAt) {
-    String name =
-        owner.startsWith(Engine.POOL_PREFIX) ? owner.substring(Engine.POOL_PREFIX.length()) : owner;
-    if (Scalars.isId(name) && router.partitionOf(owner) == number) {
-      step(owner, new Input.Message(body, sentAt));
+    Optional<Message> message = Message.of(Owner.of(owner), body, sentAt);
+    if (message.isPresent()
+        && Scalars.isId(Owner.of(owner).name())
+        && router.partitionOf(owner) == number) {
+      step(owner, message.get());
     } else {
       LOG.warn(
           "Ignoring a {} that does not belong in partition {}", body.getSchema().getName(), number);
@@ -201,22 +204,22 @@ final class Partition {
 
   private void tick() {
     refresher.expect(clock.read().shiftMillis());
-    Instant safe = horizon.advance(now(), agenda::firstWakeAfter);
+    Instant safe = watermark.advance(now(), wakes::firstWakeAfter);
     long end = System.nanoTime() + WAKE_SLICE.toNanos();
-    for (Optional<String> owner = agenda.dueBy(safe);
+    for (Optional<String> owner = wakes.dueBy(safe);
         owner.isPresent() && System.nanoTime() < end;
-        owner = agenda.dueBy(safe)) {
-      Meters.woke(agenda.nextWake(), now());
+        owner = wakes.dueBy(safe)) {
+      Meters.woke(wakes.nextWake(), now());
       step(owner.get(), new Input.Wake(safe));
       pace.woke();
     }
     refresher.goOn(end, owner -> step(owner, new Input.Refresh()));
-    Meters.nextWake(this, agenda.nextWake());
-    if (agenda.dueBy(safe).isPresent() || refresher.isUnderWay()) {
+    Meters.nextWake(this, wakes.nextWake());
+    if (wakes.dueBy(safe).isPresent() || refresher.isUnderWay()) {
       pace.hasMoreToWake();
       alarm.ringBy(now());
     } else {
-      alarm.ringBy(horizon.nextAction(agenda.nextWake()));
+      alarm.ringBy(watermark.nextAction(wakes.nextWake()));
     }
   }
 
@@ -224,10 +227,14 @@ final class Partition {
     Prepared prepared =
         Rows.Failure.unwrap(
             () ->
-                RegistryUnavailableException.retryUntilAvailable(
+                Retry.untilRegistryAnswers(
                     () ->
                         engine.apply(
-                            rows, owner, input, moment(), outcome -> prepare(owner, outcome))));
+                            rows,
+                            Owner.of(owner),
+                            input,
+                            moment(),
+                            outcome -> prepare(owner, outcome))));
     clock.store();
     Outcome outcome = prepared.outcome();
     if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
@@ -235,7 +242,7 @@ final class Partition {
     }
     outcome.changes().forEach(rows::put);
     outcome.outputs().forEach(Meters::count);
-    agenda.update(owner, outcome.wakeAt(), outcome.busy());
+    wakes.update(owner, outcome.wakeAt(), outcome.busy());
     long before = order;
     prepared.records().forEach(this::send);
     if (order != before) {
@@ -246,7 +253,7 @@ final class Partition {
 
   private Moment moment() {
     PartitionClock.Reading time = clock.read();
-    return new Moment(time.now(), horizon.upSince(time.now()), time.shiftMillis());
+    return new Moment(time.now(), watermark.upSince(time.now()), time.shiftMillis());
   }
 
   private Prepared prepare(String owner, Outcome outcome) {

@@ -2,7 +2,7 @@ package dev.belfry.scheduler.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.schemas.registry.RegistryUnavailableException;
+import dev.belfry.client.Retry;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -25,7 +25,7 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
 
   @Override
   public void init(ProcessorContext<String, Outbound> context) {
-    partition = RegistryUnavailableException.retryUntilAvailable(() -> opener.apply(context));
+    partition = Retry.untilRegistryAnswers(() -> opener.apply(context));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.belfry.scheduler.streams;
 
+import dev.belfry.client.TopicSetup;
 import dev.belfry.model.Job;
-import dev.belfry.schemas.TopicSetup;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.belfry.scheduler.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.scheduler.engine.Engine;
-import dev.belfry.scheduler.engine.Rows;
+import dev.belfry.scheduler.engine.state.Rows;
 import java.time.zone.ZoneRulesProvider;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.belfry.scheduler.streams;
 
-import dev.belfry.scheduler.engine.RowCodec;
-import dev.belfry.schemas.Cluster;
+import dev.belfry.client.Cluster;
+import dev.belfry.scheduler.engine.state.RowCodec;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Stores each row with the id of its schema, so that any later version can read it. */

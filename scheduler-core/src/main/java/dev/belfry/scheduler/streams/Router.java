@@ -1,5 +1,9 @@
 package dev.belfry.scheduler.streams;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.Wrappers;
+import dev.belfry.client.history.PublishedDag;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.events.DagChanged;
@@ -11,11 +15,7 @@ import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.Wrappers;
-import dev.belfry.schemas.history.PublishedDag;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;

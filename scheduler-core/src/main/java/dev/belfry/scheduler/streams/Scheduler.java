@@ -1,14 +1,14 @@
 package dev.belfry.scheduler.streams;
 
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Role;
+import dev.belfry.client.Threads;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicSetup;
 import dev.belfry.model.Job;
 import dev.belfry.scheduler.engine.EngineSettings;
-import dev.belfry.scheduler.engine.RowCodec;
+import dev.belfry.scheduler.engine.state.RowCodec;
 import dev.belfry.schemas.BelfryException;
-import dev.belfry.schemas.Cluster;
-import dev.belfry.schemas.Role;
-import dev.belfry.schemas.Threads;
-import dev.belfry.schemas.Topic;
-import dev.belfry.schemas.TopicSetup;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -110,11 +110,6 @@ public final class Scheduler implements Role {
     }
   }
 
-  /** Whether a scheduler in this process has yet to reach slots or timers that are overdue. */
-  public static boolean isBehind() {
-    return Meters.overdueSeconds() > 0.1;
-  }
-
   private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
     TopicSetup setup =
         cluster.retryUntilAvailable(
@@ -125,7 +120,7 @@ public final class Scheduler implements Role {
               return attempt;
             });
     // Fetching every id now means that no write will have to wait for the registry.
-    cluster.publishSchemas();
+    cluster.publishSchemas(RowTypes.TYPES);
     return setup;
   }
 

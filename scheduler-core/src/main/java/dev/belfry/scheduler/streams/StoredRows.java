@@ -2,7 +2,7 @@ package dev.belfry.scheduler.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.scheduler.engine.Rows;
+import dev.belfry.scheduler.engine.state.Rows;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;

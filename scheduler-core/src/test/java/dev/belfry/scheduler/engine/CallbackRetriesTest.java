@@ -2,6 +2,7 @@ package dev.belfry.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.Callback;
 import dev.belfry.events.CallbackFinished;
@@ -10,7 +11,6 @@ import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Status;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.state.CallbackRow;
 import dev.belfry.state.DagRow;
 import java.time.Duration;

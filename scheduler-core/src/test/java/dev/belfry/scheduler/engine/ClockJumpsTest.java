@@ -58,7 +58,7 @@ class ClockJumpsTest {
     result.setDurationMs(8000);
     Instant written = dag.now;
     dag.now = dag.now.plusSeconds(60);
-    dag.apply(new Input.Message(result, written));
+    dag.apply(new Message.OfResult(result, written));
 
     assertThat(dag.last(TaskStateChanged.class).getEndDate()).isEqualTo(written);
   }

@@ -2,6 +2,7 @@ package dev.belfry.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -9,8 +10,10 @@ import dev.belfry.events.DagChanged;
 import dev.belfry.model.Plugins;
 import dev.belfry.protocol.Publication;
 import dev.belfry.protocol.Status;
+import dev.belfry.scheduler.engine.state.CommandIds;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
-import dev.belfry.schemas.CommandClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -70,7 +73,11 @@ class CommandIdsTest {
       command.setCommandId("to-" + slots);
       command.setSlots(slots);
       last =
-          engine.apply(rows, "pool/db", new Input.Message(command, NOW), new Moment(NOW, NOW, 0));
+          engine.apply(
+              rows,
+              Owner.of("pool/db"),
+              new Message.OfPoolCommand(command, NOW),
+              new Moment(NOW, NOW, 0));
       rows.apply(last);
     }
 

@@ -2,11 +2,11 @@ package dev.belfry.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagChanged;
 import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.InForce;
-import dev.belfry.schemas.Wrappers;
 import dev.belfry.state.DagRow;
 import java.time.Duration;
 import java.util.Map;

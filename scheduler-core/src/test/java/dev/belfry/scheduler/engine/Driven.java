@@ -1,5 +1,7 @@
 package dev.belfry.scheduler.engine;
 
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -17,10 +19,10 @@ import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.schemas.AvroJson;
-import dev.belfry.schemas.CommandClient;
-import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,6 +45,7 @@ final class Driven {
   Instant upSince = Instant.EPOCH;
 
   final MemoryRows rows = new MemoryRows();
+  private final EngineSettings settings;
   private Engine engine;
   private Instant wakeAt;
   private long clockShift;
@@ -52,12 +55,10 @@ final class Driven {
   }
 
   Driven(String rest, boolean endsNoops) {
-    engine =
-        new Engine(
-            new EngineSettings(
-                Duration.ofMinutes(5), Duration.ofDays(30), null, true, endsNoops, Plugins.NONE),
-            MemoryRows.CODEC,
-            queues::contains);
+    settings =
+        new EngineSettings(
+            Duration.ofMinutes(5), Duration.ofDays(30), null, true, endsNoops, Plugins.NONE);
+    restart();
     publish(rest);
   }
 
@@ -82,7 +83,8 @@ final class Driven {
 
   /** Returns what this input alone put out. */
   List<SpecificRecord> apply(Input input) {
-    Outcome outcome = engine.apply(rows, "d", input, new Moment(now, upSince, clockShift));
+    Outcome outcome =
+        engine.apply(rows, Owner.of("d"), input, new Moment(now, upSince, clockShift));
     rows.apply(outcome);
     wakeAt = outcome.wakeAt();
     outputs.addAll(outcome.outputs());
@@ -90,7 +92,7 @@ final class Driven {
   }
 
   List<SpecificRecord> send(SpecificRecord body) {
-    return apply(new Input.Message(body, now));
+    return apply(Message.toDag(body, now).orElseThrow());
   }
 
   static AttemptResult result(
@@ -132,7 +134,7 @@ final class Driven {
 
   /** As a new process, which has parsed nothing. */
   void restart() {
-    engine = new Engine(engine.settings, MemoryRows.CODEC, queues::contains);
+    engine = new Engine(settings, MemoryRows.CODEC, queues::contains);
   }
 
   /** Returns what was there. */

@@ -3,6 +3,8 @@ package dev.belfry.scheduler.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.history.Latest;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
@@ -21,9 +23,7 @@ import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.model.timetable.Schedule;
 import dev.belfry.scheduler.Simulated;
 import dev.belfry.scheduler.simulation.MemoryRows;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.history.Latest;
 import dev.belfry.state.DagRow;
 import dev.belfry.state.WaitingRun;
 import java.time.Duration;

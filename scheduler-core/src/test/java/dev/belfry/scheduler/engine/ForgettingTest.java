@@ -8,6 +8,7 @@ import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.Watch;
 import dev.belfry.protocol.WatchAnswer;
 import dev.belfry.protocol.WatchState;
+import dev.belfry.scheduler.engine.run.Forgetting;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

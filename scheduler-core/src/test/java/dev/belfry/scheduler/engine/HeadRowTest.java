@@ -2,12 +2,12 @@ package dev.belfry.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
 import dev.belfry.scheduler.simulation.MemoryRows;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.state.CounterRow;
 import dev.belfry.state.DagRow;
 import java.time.Duration;
@@ -33,10 +33,10 @@ class HeadRowTest {
     dag.publish("tasks: {b: {noop: true}}");
 
     dag.pass(Duration.ofDays(30).minusMinutes(31));
-    assertThat(dag.rows.get("d\0" + Keys.version(1))).isNotNull();
+    assertThat(dag.rows.get("d\0version/1")).isNotNull();
     dag.pass(Duration.ofMinutes(2));
-    assertThat(dag.rows.get("d\0" + Keys.version(1))).isNull();
-    assertThat(dag.rows.get("d\0" + Keys.versionUses(1))).isNull();
+    assertThat(dag.rows.get("d\0version/1")).isNull();
+    assertThat(dag.rows.get("d\0uses/1")).isNull();
   }
 
   @ParameterizedTest
@@ -71,10 +71,7 @@ class HeadRowTest {
     dag.rows.apply(
         new Outcome(
             Map.of(
-                "d\0",
-                MemoryRows.CODEC.encode(head),
-                "d\0" + Keys.versionUses(1),
-                MemoryRows.CODEC.encode(uses)),
+                "d\0", MemoryRows.CODEC.encode(head), "d\0uses/1", MemoryRows.CODEC.encode(uses)),
             List.of(),
             null,
             false,

@@ -1,19 +1,27 @@
 package dev.belfry.scheduler.engine;
 
+import dev.belfry.client.history.Latest;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.Cause;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
+import dev.belfry.model.Plugins;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Heartbeat;
+import dev.belfry.scheduler.engine.state.DagStore;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
+import dev.belfry.scheduler.engine.state.Rows;
+import dev.belfry.scheduler.engine.state.TaskRun;
+import dev.belfry.scheduler.engine.state.VersionCache;
+import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.scheduler.simulation.Simulator.Turn;
-import dev.belfry.schemas.history.Latest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -43,7 +51,8 @@ public final class Invariants {
   /** A silent worker may be running its attempt until the lease ends. */
   private record Lease(String pool, Instant end) {}
 
-  private final Engine engine;
+  private final EngineSettings settings;
+  private final VersionCache versions = new VersionCache(Plugins.NONE);
   private final Rows rows;
   private final Map<AttemptId, Lease> running = new HashMap<>();
   private final Map<String, Integer> poolSizes = new HashMap<>();
@@ -53,20 +62,21 @@ public final class Invariants {
 
   private final List<String> broken = new ArrayList<>();
 
-  public Invariants(Engine engine, Rows rows) {
-    this.engine = engine;
+  public Invariants(EngineSettings settings, Rows rows) {
+    this.settings = settings;
     this.rows = rows;
   }
 
   public Optional<String> brokenBy(Turn turn) {
-    if (turn.input() instanceof Input.Message message) {
+    if (turn.input() instanceof Message message) {
       hear(message.body(), turn);
     }
     running.values().removeIf(lease -> !lease.end().isAfter(turn.at()));
-    if (!turn.owner().startsWith(Engine.POOL_PREFIX)) {
-      var after = new Step(engine, rows, turn.owner(), new Moment(turn.at(), Instant.EPOCH, 0));
+    if (Owner.of(turn.owner()) instanceof Owner.OfDag) {
+      var moment = new Moment(turn.at(), Instant.EPOCH, 0);
+      DagStore after = DagStore.open(rows, MemoryRows.CODEC, turn.owner(), moment, versions);
       turn.outcome().outputs().forEach(output -> see(output, after));
-      new Wakefulness(after, turn.outcome().wakeAt()).forgotten().forEach(broken::add);
+      new Wakefulness(after, rows, turn.outcome().wakeAt()).forgotten().forEach(broken::add);
     }
     return broken.stream().findFirst();
   }
@@ -75,19 +85,18 @@ public final class Invariants {
     if (body instanceof AttemptResult result) {
       running.remove(result.getAttempt());
     } else if (body instanceof Heartbeat heartbeat) {
-      Instant end = ((Input.Message) turn.input()).sentAt().plus(engine.settings.workerTimeout());
+      Instant end = ((Message) turn.input()).sentAt().plus(settings.workerTimeout());
       heartbeat
           .getAttempts()
           .forEach(
               attempt ->
                   running.computeIfPresent(attempt, (same, lease) -> new Lease(lease.pool(), end)));
     } else if (body instanceof Command command && command.getKind() == CommandKind.SET_POOL) {
-      poolSizes.merge(
-          turn.owner().substring(Engine.POOL_PREFIX.length()), command.getSlots(), Math::max);
+      poolSizes.merge(Owner.of(turn.owner()).name(), command.getSlots(), Math::max);
     }
   }
 
-  private void see(SpecificRecord output, Step after) {
+  private void see(SpecificRecord output, DagStore after) {
     if (output instanceof Grant grant && grant.getKind() == GrantKind.START) {
       started(grant, after);
     } else if (output instanceof TaskStateChanged task) {
@@ -100,9 +109,10 @@ public final class Invariants {
     }
   }
 
-  private void started(Grant grant, Step after) {
+  private void started(Grant grant, DagStore after) {
     var id = TaskId.of(grant.getAttempt());
-    TaskRun task = after.runs.withId(id.run()).orElseThrow().task(id.task()).orElseThrow();
+    TaskRun task =
+        after.runs.withId(id.run()).orElseThrow().tasks().withId(id.task()).orElseThrow();
     TaskGraph graph = task.run().graph();
     BitSet apart = TaskGraph.only(task.index());
     for (TaskGraph.Bracket bracket : graph.brackets()) {
@@ -128,14 +138,14 @@ public final class Invariants {
     running.put(grant.getAttempt(), new Lease(pool, after.now.plusMillis(grant.getLeaseMs())));
   }
 
-  private void changed(TaskStateChanged event, Step after) {
+  private void changed(TaskStateChanged event, DagStore after) {
     var id = new TaskId(event.getDagId(), event.getRunId(), event.getTaskId());
-    TaskRun task = after.runs.withId(id.run()).orElseThrow().task(id.task()).orElse(null);
+    TaskRun task = after.runs.withId(id.run()).orElseThrow().tasks().withId(id.task()).orElse(null);
     if (task == null) {
       return;
     }
     for (TaskGraph.Bracket bracket : task.run().graph().bracketsFrom(task.index())) {
-      TaskId teardown = id.sibling(task.run().task(bracket.teardown()).id());
+      TaskId teardown = id.sibling(task.run().tasks().at(bracket.teardown()).id());
       if (event.getState() == TaskState.RUNNING) {
         require(
             !Boolean.TRUE.equals(standing.put(teardown, false)),

@@ -3,6 +3,7 @@ package dev.belfry.scheduler.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.Callback;
@@ -30,8 +31,9 @@ import dev.belfry.protocol.RunSucceeded;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Event;
 import dev.belfry.state.VersionRow;
 import java.io.ByteArrayOutputStream;
@@ -240,8 +242,8 @@ class LastResortTest {
           Outcome outcome =
               engine.apply(
                   rows,
-                  "pool/db",
-                  new Input.Message(body, dag.now),
+                  Owner.of("pool/db"),
+                  Message.of(Owner.of("pool/db"), body, dag.now).orElseThrow(),
                   new Moment(dag.now, Instant.EPOCH, 0));
           rows.apply(outcome);
           return outcome;

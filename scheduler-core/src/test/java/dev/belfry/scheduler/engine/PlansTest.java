@@ -2,6 +2,7 @@ package dev.belfry.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -15,7 +16,6 @@ import dev.belfry.protocol.BackfillStatus;
 import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
-import dev.belfry.schemas.CommandClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

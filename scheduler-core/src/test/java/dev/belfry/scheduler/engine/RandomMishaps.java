@@ -1,5 +1,7 @@
 package dev.belfry.scheduler.engine;
 
+import dev.belfry.client.CommandClient;
+import dev.belfry.client.Wrappers;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -28,10 +30,10 @@ import dev.belfry.protocol.WatchAnswer;
 import dev.belfry.protocol.WatchState;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
+import dev.belfry.scheduler.engine.state.Moment;
+import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Event;
-import dev.belfry.schemas.Wrappers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -307,11 +309,12 @@ final class RandomMishaps {
   }
 
   private List<SpecificRecord> send(String owner, SpecificRecord body) {
-    return apply(owner, new Input.Message(body, now));
+    return apply(owner, Message.of(Owner.of(owner), body, now).orElseThrow());
   }
 
   private List<SpecificRecord> apply(String owner, Input input) {
-    Outcome outcome = engine.apply(rows, owner, input, new Moment(now, upSince, clockShift));
+    Outcome outcome =
+        engine.apply(rows, Owner.of(owner), input, new Moment(now, upSince, clockShift));
     rows.apply(outcome);
     outcomes.add(outcome);
     wakeAt = owner.equals("d") ? outcome.wakeAt() : wakeAt;

@@ -3,6 +3,7 @@ package dev.belfry.scheduler.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
@@ -20,7 +21,6 @@ import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerId;
-import dev.belfry.schemas.CommandClient;
 import dev.belfry.schemas.Json;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,6 @@ package dev.belfry.schemas.registry;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Json;
-import dev.belfry.schemas.Threads;
 import dev.belfry.schemas.web.Proxies;
 import dev.belfry.schemas.web.WebClient;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /** The registry's transport: several URLs, authentication, TLS and retries. */
@@ -57,7 +57,7 @@ final class RegistryHttp {
             Math.min(
                 config.number("retries.max.wait.ms", 20_000),
                 (long) config.number("retries.wait.ms", 1000) << Math.min(round - 1, 20));
-        Threads.pause(Duration.ofMillis(ThreadLocalRandom.current().nextLong(longest + 1)));
+        Time.SYSTEM.sleep(ThreadLocalRandom.current().nextLong(longest + 1));
       }
       for (URI url : urls) {
         try {

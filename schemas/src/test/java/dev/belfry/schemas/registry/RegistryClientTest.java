@@ -9,13 +9,9 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.belfry.events.TimeRange;
-import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Certificate;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Json;
-import dev.belfry.state.ForecastRow;
-import dev.belfry.state.PointerRow;
-import dev.belfry.state.VersionRow;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.AfterEach;
@@ -127,17 +122,6 @@ class RegistryClientTest {
     assertThat(wire.decode(TimeRange.class, null, bytes)).isEqualTo(RANGE);
     for (byte[] garbage : List.of(new byte[0], "text".getBytes(UTF_8), Arrays.copyOf(bytes, 6))) {
       assertThatThrownBy(() -> wire.decode(TimeRange.class, null, garbage))
-          .isInstanceOf(SerializationException.class);
-    }
-  }
-
-  @Test
-  void aLengthThatClaimsGigabytesIsABadRecordAndNotAnAllocation() throws IOException {
-    wire("http://%s");
-    byte[] huge = {(byte) 0xfe, (byte) 0xff, (byte) 0xff, (byte) 0xff, 0x0e};
-    for (Class<? extends SpecificRecord> type :
-        List.of(PointerRow.class, VersionRow.class, ForecastRow.class)) {
-      assertThatThrownBy(() -> AvroBinary.decode(type, AvroBinary.schemaOf(type), huge, 0))
           .isInstanceOf(SerializationException.class);
     }
   }

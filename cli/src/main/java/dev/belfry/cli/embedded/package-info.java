@@ -1,5 +1,0 @@
-/** The Kafka broker and the schema registry that {@code up} runs in its own process. */
-@NullMarked
-package dev.belfry.cli.embedded;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package dev.belfry.scheduler.engine;
+
+import dev.belfry.commands.CommandResult;
+import dev.belfry.model.text.Times;
+import dev.belfry.scheduler.engine.state.DagStore;
+import dev.belfry.scheduler.engine.task.TaskExecutors;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One input being applied to one DAG. */
+final class DagStep implements Input.Handler {
+  final DagStore store;
+  final Rules rules;
+  final HeldMessages held;
+
+  DagStep(DagStore store, EngineSettings settings, TaskExecutors executors, Instant upSince) {
+    this.store = store;
+    this.rules = new Rules(store, settings, executors, upSince);
+    this.held =
+        new HeldMessages(store.now, store.dag, store.held, new DagMessages(store.now, rules));
+  }
+
+  /** Brings the rows up to this release and this clock. It comes before any input. */
+  void catchUp() {
+    Duration jump = store.timeShift.takeTime();
+    rules.migration().run();
+    rules.clockJumps().allowFor(jump);
+  }
+
+  /** The same for a DAG that was set aside. If what was wrong still is, it throws. */
+  void comeBack() {
+    store.versions.stored().forEach(store.versions::get);
+    store.dag.comeBack();
+    catchUp();
+    rules.comeback().run();
+    held.applyResults();
+  }
+
+  Outcome apply(Input.ToDag input) {
+    input.deliverTo(this);
+    rules.settler.settle();
+    return finish();
+  }
+
+  @Override
+  public void on(Message.ToDag message) {
+    held.applyOrQueue(message);
+  }
+
+  @Override
+  public void on(Input.Definition definition) {
+    rules.newVersions.publish(definition.dag(), "", null, store.now);
+  }
+
+  /** Due slots come before any timer. */
+  @Override
+  public void on(Input.Wake wake) {
+    Instant upTo = Times.earlier(wake.upTo(), store.now);
+    store.dueTimers.fire(
+        upTo,
+        () -> rules.slots.wake(upTo),
+        new DagTimers(store, rules, held),
+        rules.settler::settle);
+  }
+
+  /** New time zone rules may have moved its next slot. */
+  @Override
+  public void on(Input.Refresh refresh) {
+    if (store.dag.isPublished()) {
+      store.slots.checkBy(store.now);
+    }
+  }
+
+  @Override
+  public void on(Input.WorkerJoined joined) {
+    rules.watchdog.workerJoined(joined.worker(), joined.restarted());
+  }
+
+  Outcome finish() {
+    Map<String, byte @Nullable []> changes = store.changes();
+    return new Outcome(changes, store.outbox.all(), store.wakeAt(), store.isBusy(), null);
+  }
+
+  /** For a step that has changed nothing. */
+  Outcome finishWithOnly(CommandResult answer) {
+    return new Outcome(Map.of(), List.of(answer), store.wakeAt(), store.isBusy(), null);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.belfry.scheduler.streams;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.belfry.client.Wrappers;
+import dev.belfry.model.text.Times;
+import dev.belfry.protocol.Marker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time up to which a partition has read all its reports, and so may fire timers. It sends a
+ * marker through its own reports and reads it back. After a start or a gap it first sends a probe
+ * through the intake, behind the commands that waited meanwhile.
+ */
+final class TimerWatermark {
+  /** Workers that could not reach Kafka need a moment to write what they have been holding. */
+  private static final Duration SETTLING = Duration.ofSeconds(2);
+
+  /**
+   * What held up this thread may be a frozen broker, which a worker gives up on only after its
+   * request's timeout.
+   */
+  private static final Duration SETTLING_AFTER_GAP = Duration.ofSeconds(5);
+
+  /** A marker cannot be lost, but the partition's timers must not rest on that. */
+  private static final Duration RESEND = Duration.ofMinutes(2);
+
+  private final int partition;
+  private final BooleanSupplier hasRunningWork;
+  private final Supplier<Instant> lastGap;
+  private final Consumer<SpecificRecord> send;
+
+  private Instant gapSeen = Instant.EPOCH;
+  private boolean probed;
+  private Instant quietUntil = Instant.MIN;
+  private @Nullable Instant upSince;
+  private @Nullable Marker outstanding;
+  private Instant readUpTo = Instant.MIN;
+
+  /**
+   * @param send takes a probe as a {@link Marker}, and a marker as a {@link Report}
+   */
+  TimerWatermark(
+      int partition,
+      Instant now,
+      BooleanSupplier hasRunningWork,
+      Supplier<Instant> lastGap,
+      Consumer<SpecificRecord> send) {
+    this.partition = partition;
+    this.hasRunningWork = hasRunningWork;
+    this.lastGap = lastGap;
+    this.send = send;
+    recover(now);
+  }
+
+  /** Sends a marker if a wake has fallen due beyond the watermark, and returns the watermark. */
+  Instant advance(Instant now, UnaryOperator<Instant> firstWakeAfter) {
+    noticeGap(now);
+    if (!nextAction(firstWakeAfter.apply(readUpTo)).isAfter(now)) {
+      outstanding = new Marker(partition, UUID.randomUUID().toString(), now);
+      send.accept(probed ? Wrappers.report(outstanding) : outstanding);
+    }
+    return readUpTo;
+  }
+
+  /** When {@link #advance} next has something to do. */
+  Instant nextAction(Instant nextWake) {
+    if (outstanding != null) {
+      return outstanding.getSentAt().plus(RESEND);
+    }
+    return upSince == null ? quietUntil : nextWake;
+  }
+
+  void readBack(Marker marker, Instant now) {
+    noticeGap(now);
+    if (Objects.equals(marker, outstanding)) {
+      outstanding = null;
+      if (probed) {
+        readUpTo = marker.getSentAt();
+        upSince = requireNonNullElse(upSince, readUpTo);
+      }
+      probed = true;
+    }
+  }
+
+  Instant upSince(Instant now) {
+    noticeGap(now);
+    return requireNonNullElse(upSince, now);
+  }
+
+  private void noticeGap(Instant now) {
+    if (!lastGap.get().equals(gapSeen)) {
+      recover(now);
+    }
+  }
+
+  private void recover(Instant now) {
+    gapSeen = lastGap.get();
+    probed = false;
+    upSince = null;
+    outstanding = null;
+    if (readUpTo.isAfter(now)) {
+      // The clock has gone back, so reports are yet to be written for times that it had passed.
+      readUpTo = Instant.MIN;
+    }
+    quietUntil =
+        hasRunningWork.getAsBoolean()
+            ? Times.later(now.plus(SETTLING), gapSeen.plus(SETTLING_AFTER_GAP))
+            : now;
+  }
+}

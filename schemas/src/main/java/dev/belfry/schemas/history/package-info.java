@@ -1,5 +1,0 @@
-/** Reads the event topics as one stream, with each DAG's events in sequence. */
-@NullMarked
-package dev.belfry.schemas.history;
-
-import org.jspecify.annotations.NullMarked;
