@@ -56,6 +56,11 @@ public final class MemoryRows implements Rows {
   }
 
   public void apply(Outcome outcome) {
-    outcome.changes().forEach((key, bytes) -> rows.compute(key, (same, old) -> bytes));
+    outcome.changes().forEach(this::put);
+  }
+
+  /** Null deletes the row. */
+  public void put(String key, byte @Nullable [] bytes) {
+    rows.compute(key, (same, old) -> bytes);
   }
 }

@@ -20,6 +20,7 @@ final class Alarm {
 
   private final ProcessorContext<?, ?> context;
   private final Pace pace;
+  private final SteadyTime clock;
   private final Runnable action;
   private @Nullable Cancellable scheduled;
   private Instant ringsAt = Instant.MAX;
@@ -27,7 +28,8 @@ final class Alarm {
   /** {@link #ringsAt} holds only until the clock jumps. */
   private long jumped;
 
-  Alarm(ProcessorContext<?, ?> context, Pace pace, Runnable action) {
+  Alarm(ProcessorContext<?, ?> context, Pace pace, SteadyTime clock, Runnable action) {
+    this.clock = clock;
     this.context = context;
     this.pace = pace;
     this.action = action;
@@ -35,12 +37,12 @@ final class Alarm {
 
   /** It may ring earlier, so the action must check what is due. */
   void ringBy(Instant time) {
-    long jumpedNow = SteadyTime.PROCESS.read().jumpedMillis();
-    if (!time.isBefore(ringsAt) && jumpedNow == jumped) {
+    SteadyTime.Reading reading = clock.read();
+    if (!time.isBefore(ringsAt) && reading.jumpedMillis() == jumped) {
       return;
     }
-    jumped = jumpedNow;
-    Instant now = Instant.now();
+    jumped = reading.jumpedMillis();
+    Instant now = reading.wall();
     long delay =
         Math.max(
             1,

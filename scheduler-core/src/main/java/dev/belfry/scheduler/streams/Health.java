@@ -28,37 +28,43 @@ final class Health implements AutoCloseable {
 
   private static final Duration STALLED = Duration.ofMinutes(1);
 
+  private final SteadyTime clock;
   private final CompletableFuture<Void> closing = new CompletableFuture<>();
   private final Deque<Long> failures = new ArrayDeque<>();
   private @Nullable Instant failingSince;
   private @Nullable String keepsFailing;
   private long wakes;
-  private long lastProgress = System.nanoTime();
+  private long lastProgress;
 
-  Health(Runnable onClockJump) {
+  Health(SteadyTime clock) {
+    this.clock = clock;
+    this.lastProgress = clock.milliseconds();
+  }
+
+  void start(Runnable onClockJump) {
     var unused = Threads.start("health", () -> watch(onClockJump));
   }
 
   /** Notes that a thread has failed. Returns false if another try is pointless. */
   synchronized boolean survives(Throwable failure) {
-    long now = System.nanoTime();
+    long now = clock.milliseconds();
     if (failingSince == null) {
-      failingSince = Instant.now();
+      failingSince = clock.read().wall();
     } else {
       keepsFailing = "the scheduler's threads keep failing: " + BelfryException.describe(failure);
       Meters.failingSince(failingSince);
     }
     failures.add(now);
-    failures.removeIf(time -> now - time > Duration.ofMinutes(1).toNanos());
+    failures.removeIf(time -> now - time > Duration.ofMinutes(1).toMillis());
     return failures.size() <= MAX_FAILURES_A_MINUTE;
   }
 
   private void watch(Runnable onClockJump) {
-    long jumped = SteadyTime.PROCESS.read().jumpedMillis();
+    long jumped = clock.read().jumpedMillis();
 
     try (var obstacle = new Obstacle()) {
       while (!Threads.awaitEnd(closing, EVERY)) {
-        long jump = SteadyTime.PROCESS.read().jumpedMillis() - jumped;
+        long jump = clock.read().jumpedMillis() - jumped;
         if (jump != 0) {
           jumped += jump;
 
@@ -74,17 +80,18 @@ final class Health implements AutoCloseable {
     }
   }
 
-  private synchronized Optional<String> trouble() {
-    if (failingSince != null && System.nanoTime() - failures.getLast() > RECOVERED.toNanos()) {
+  /** Empty if it is well. */
+  synchronized Optional<String> trouble() {
+    if (failingSince != null && clock.milliseconds() - failures.getLast() > RECOVERED.toMillis()) {
       failingSince = null;
       keepsFailing = null;
       Meters.failingSince(null);
     }
     if (Meters.overdueSeconds() < 1 || Meters.wakes() != wakes) {
       wakes = Meters.wakes();
-      lastProgress = System.nanoTime();
+      lastProgress = clock.milliseconds();
     }
-    return keepsFailing != null || System.nanoTime() - lastProgress < STALLED.toNanos()
+    return keepsFailing != null || clock.milliseconds() - lastProgress < STALLED.toMillis()
         ? Optional.ofNullable(keepsFailing)
         : Optional.of(
             "slots or timers are due, and the scheduler has fired none for over a minute");

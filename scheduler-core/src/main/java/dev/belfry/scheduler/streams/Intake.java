@@ -28,6 +28,7 @@ import dev.belfry.schemas.Json;
 import dev.belfry.templates.web.Escapes;
 import dev.belfry.text.InvalidValue;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -56,9 +57,11 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
 
   private final Cluster cluster;
   private final Router router;
+  private final InstantSource clock;
   private @Nullable ProcessorContext<String, Outbound> context;
 
-  Intake(Cluster cluster, Router router) {
+  Intake(Cluster cluster, Router router, InstantSource clock) {
+    this.clock = clock;
     this.cluster = cluster;
     this.router = router;
   }
@@ -72,8 +75,10 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
   public void process(Record<byte[], byte[]> record) {
     ProcessorContext<String, Outbound> context = requireNonNull(this.context);
     RecordMetadata origin = context.recordMetadata().orElseThrow();
-    Pace.current().worked(context::commit);
-    if (!new StoredRows(context.getStateStore(STORE)).advance(origin, record.timestamp())) {
+    ThisThread.get().stalls().noteAlive();
+    ThisThread.get().pace().worked(context::commit);
+    if (!new StoredRows(context.getStateStore(STORE))
+        .advance(origin.topic(), origin.offset(), record.timestamp())) {
       return;
     }
     String key = record.key() == null ? "" : new String(record.key(), UTF_8);
@@ -147,7 +152,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
         Rows.Failure.unwrap(
             () ->
                 new CommandIds(rows, new RegisteredRows(cluster))
-                    .take(commandId, request, Instant.now()));
+                    .take(commandId, request, clock.instant()));
     changes.filter(any -> keepsIt).ifPresent(taken -> taken.forEach(rows::put));
     return changes.isPresent();
   }
@@ -208,7 +213,7 @@ final class Intake implements Processor<byte[], byte[], String, Outbound> {
           new CommandResult(
               commandId.isEmpty() ? statedCommandId(record.value()) : commandId,
               dagId,
-              Instant.now(),
+              clock.instant(),
               Verdict.REFUSED,
               shortened(BelfryException.describe(e)),
               List.of(),

@@ -25,7 +25,7 @@ final class Janitor implements AutoCloseable {
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Threads.named("janitor"));
 
-  Janitor(Cluster cluster, Admin admin) {
+  void start(Cluster cluster, Admin admin) {
     every(Duration.ofMinutes(5), "delete applied input", () -> sweep(cluster, admin));
     every(Duration.ofSeconds(10), "measure the groups' lag", new Backlogs(cluster, admin)::measure);
   }

@@ -21,13 +21,18 @@ import org.slf4j.LoggerFactory;
 final class Markers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Markers.class);
 
+  private final Cluster cluster;
   private final Router router;
   private final Producer<String, byte[]> producer;
 
   Markers(Cluster cluster, Router router) {
     this.router = router;
+    this.cluster = cluster;
     this.producer = cluster.producer();
-    // Once it knows the topics, no write waits for Kafka.
+  }
+
+  /** Once the producer knows the topics, no write waits for Kafka. */
+  void awaitTopics() {
     Stream.of(Topic.REPORTS, Topic.PROBES)
         .forEach(
             topic ->

@@ -1,7 +1,6 @@
 package dev.belfry.scheduler.streams;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -15,12 +14,8 @@ import org.jspecify.annotations.Nullable;
  * thread commits as soon as it has nothing left to read.
  */
 final class Pace {
-  private static final ThreadLocal<Pace> CURRENT =
-      ThreadLocal.withInitial(() -> new Pace(SteadyTime.PROCESS::milliseconds));
-  private static final long MAX_POLL_MILLIS = 500;
 
-  /** A thread that was frozen or blocked for this long has been away. */
-  private static final long GAP_MILLIS = 3000;
+  private static final long MAX_POLL_MILLIS = 500;
 
   /**
    * A commit costs as much as dozens of reports, so a transaction that has this many waits a moment
@@ -39,8 +34,6 @@ final class Pace {
   private final Map<Alarm, Long> alarms = new HashMap<>();
   private final LongSupplier clock;
   private @Nullable Runnable uncommitted;
-  private long lastSeen;
-  private Instant lastGap = Instant.EPOCH;
 
   private long openedAt;
   private boolean isAwaited;
@@ -51,18 +44,13 @@ final class Pace {
 
   Pace(LongSupplier clock) {
     this.clock = clock;
-    this.lastSeen = clock.getAsLong();
-  }
-
-  static Pace current() {
-    return CURRENT.get();
   }
 
   /**
    * @param request asks Streams for a commit
    */
   void worked(Runnable request) {
-    long now = look();
+    long now = clock.getAsLong();
     openedAt = uncommitted == null ? now : openedAt;
     uncommitted = request;
     if (now - openedAt >= (isAwaited ? PROMPT_MILLIS : BACKLOG_MILLIS)) {
@@ -101,15 +89,9 @@ final class Pace {
     alarms.remove(alarm);
   }
 
-  /** When the thread last came back from being away. */
-  Instant lastGap() {
-    look();
-    return lastGap;
-  }
-
   <K, V> ConsumerRecords<K, V> poll(
       Duration allowed, Function<Duration, ConsumerRecords<K, V>> poll) {
-    long now = look();
+    long now = clock.getAsLong();
     long untilAlarm =
         alarms.values().stream().mapToLong(at -> at - now).min().orElse(MAX_POLL_MILLIS);
     boolean gathers = expectsMarker ? !isAwaited : reports >= BUSY_REPORTS && !hasWoken;
@@ -134,12 +116,5 @@ final class Pace {
     isAwaited = false;
     hasWoken = false;
     reports = 0;
-  }
-
-  private long look() {
-    long now = clock.getAsLong();
-    lastGap = now - lastSeen > GAP_MILLIS ? Instant.ofEpochMilli(now) : lastGap;
-    lastSeen = now;
-    return now;
   }
 }

@@ -29,7 +29,8 @@ final class PacedClients implements KafkaClientSupplier {
     return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
       @Override
       public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-        return Pace.current().poll(timeout, super::poll);
+        ThisThread.get().stalls().noteAlive();
+        return ThisThread.get().pace().poll(timeout, super::poll);
       }
     };
   }

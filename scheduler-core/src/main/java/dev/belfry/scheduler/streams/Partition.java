@@ -1,10 +1,6 @@
 package dev.belfry.scheduler.streams;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.belfry.client.Cluster;
 import dev.belfry.client.Retry;
-import dev.belfry.client.Topic;
 import dev.belfry.client.Wrappers;
 import dev.belfry.model.text.Scalars;
 import dev.belfry.protocol.AttemptId;
@@ -14,6 +10,7 @@ import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Marker;
+import dev.belfry.protocol.Status;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
@@ -24,119 +21,113 @@ import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.engine.state.RowCodec;
 import dev.belfry.scheduler.engine.state.Rows;
 import dev.belfry.schemas.BelfryException;
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.common.errors.SerializationException;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The DAGs and pools of one partition. Their rows, timers and events commit together. */
+/**
+ * Decides which of one partition's DAGs and pools takes a step, and when. It knows nothing of
+ * Kafka: all that it writes goes to its rows or its {@link Outlet}, and those commit together.
+ */
 final class Partition {
   private static final Logger LOG = LoggerFactory.getLogger(Partition.class);
 
-  private static final String ORDER_KEY = StoredRows.OWN + "order";
+  /** Thousands of DAGs may be due at once. Waking stops after this long, to let reports in. */
+  private static final long WAKE_SLICE_MILLIS = 20;
 
-  /** Waking goes on for this long at a time, and then lets reports in. */
-  private static final Duration WAKE_SLICE = Duration.ofMillis(20);
+  private record Prepared(Outcome outcome, Runnable write) {}
 
-  private record Prepared(Outcome outcome, List<Outbound> records) {}
-
-  private final ProcessorContext<String, Outbound> context;
-  private final Runnable commit;
-  private final Cluster cluster;
-  private final Router router;
   private final int number;
-  private final Pace pace = Pace.current();
-  private final StoredRows rows;
+  private final PartitionRows rows;
+  private final SteadyTime time;
+  private final Pace pace;
+  private final StallDetector stalls;
+  private final Outlet outlet;
+  private final Runnable commit;
   private final WakeIndex wakes;
   private final WorkerRegistry workers;
   private final Engine engine;
-  private final TimerWatermark watermark;
   private final PartitionClock clock;
   private final Refresher refresher;
-  private final Alarm alarm;
-  private long order;
+  private final TimerWatermark watermark;
 
+  /** It only reads its rows. Nothing happens until {@link #start}. */
   Partition(
-      ProcessorContext<String, Outbound> context,
-      Cluster cluster,
-      Router router,
-      Markers markers,
+      int number,
+      PartitionRows rows,
       RowCodec codec,
-      Queues queues,
-      EngineSettings settings) {
-    this.context = context;
-    this.commit = context::commit;
-    this.cluster = cluster;
-    this.router = router;
-    this.number = context.taskId().partition();
-    this.rows = new StoredRows(context.getStateStore(PartitionProcessor.STORE));
-    this.wakes = new WakeIndex(rows, codec);
-    this.workers = new WorkerRegistry(rows, codec, queues);
+      EngineSettings settings,
+      SteadyTime time,
+      ThisThread thread,
+      Outlet outlet) {
+    this.number = number;
+    this.rows = rows;
+    this.time = time;
+    this.pace = thread.pace();
+    this.stalls = thread.stalls();
+    this.outlet = outlet;
+    this.commit = outlet::requestCommit;
+    this.wakes = new WakeIndex(rows, codec, now());
+    this.workers = new WorkerRegistry(rows, codec, outlet::setUpQueue);
     this.engine = new Engine(settings, codec, workers::serves);
-    this.clock = new PartitionClock(rows, number);
+    this.clock = new PartitionClock(rows, number, time);
     this.refresher = new Refresher(rows, wakes::busy);
-    refresher.expect(clock.read().shiftMillis());
     this.watermark =
-        new TimerWatermark(
-            number,
-            now(),
-            wakes::hasBusy,
-            // Measured against the wall clock, the last gap moves when that jumps, so a jump counts
-            // as one too.
-            () -> pace.lastGap().plusMillis(SteadyTime.PROCESS.read().jumpedMillis()),
-            marker -> {
-              markers.send(number, marker);
-              pace.sentMarker();
-            });
-    this.alarm = new Alarm(context, pace, this::tick);
-    byte[] stored = rows.get(ORDER_KEY);
-    this.order = stored == null ? 0 : ByteBuffer.wrap(stored).getLong();
-    alarm.ringBy(now());
+        new TimerWatermark(number, now(), wakes::hasBusy, this::lastStall, this::sendMarker);
   }
 
-  void process(Record<byte[], byte[]> record) {
-    RecordMetadata origin = context.recordMetadata().orElseThrow();
-    pace.worked(commit);
-    if (rows.advance(origin, record.timestamp())) {
-      Class<? extends SpecificRecord> type = cluster.topicNamed(origin.topic()).type();
-      decode(type, record, origin)
-          .ifPresent(wrapper -> receive(wrapper, Instant.ofEpochMilli(record.timestamp())));
+  void start() {
+    refresher.expect(clock.read().shiftMillis());
+    outlet.tickBy(now());
+  }
+
+  /**
+   * Takes one record of the inbox or of the reports.
+   *
+   * @param wrapper is asked only if the record is new, and is empty if that cannot be decoded
+   */
+  void receive(
+      String topic, long offset, Instant writtenAt, Supplier<Optional<SpecificRecord>> wrapper) {
+    worked();
+    if (rows.advance(topic, offset, writtenAt.toEpochMilli())) {
+      wrapper.get().ifPresent(found -> receive(found, writtenAt));
     }
     tick();
   }
 
-  void close() {
-    alarm.close();
-    refresher.close();
-    Meters.nextWake(this, null);
+  /** Wakes the DAGs that are due, as far as that is safe, and says when to be called again. */
+  void tick() {
+    refresher.expect(clock.read().shiftMillis());
+    Instant safe = watermark.advance(now(), wakes::firstWakeAfter);
+    long end = time.milliseconds() + WAKE_SLICE_MILLIS;
+    BooleanSupplier hasTime = () -> time.milliseconds() < end;
+    for (Optional<String> owner = wakes.dueBy(safe);
+        owner.isPresent() && hasTime.getAsBoolean();
+        owner = wakes.dueBy(safe)) {
+      Meters.woke(wakes.nextWake(), now());
+      step(owner.get(), new Input.Wake(safe));
+      pace.woke();
+    }
+    refresher.goOn(hasTime, owner -> step(owner, new Input.Refresh()));
+    Meters.nextWake(this, wakes.nextWake());
+    if (wakes.dueBy(safe).isPresent() || refresher.isUnderWay()) {
+      pace.hasMoreToWake();
+      outlet.tickBy(now());
+    } else {
+      outlet.tickBy(watermark.nextAction(wakes.nextWake()));
+    }
   }
 
-  private Optional<SpecificRecord> decode(
-      Class<? extends SpecificRecord> type, Record<byte[], byte[]> record, RecordMetadata origin) {
-    try {
-      return Optional.of(
-          Retry.untilRegistryAnswers(
-              () -> cluster.wire().decode(type, record.headers(), record.value())));
-    } catch (SerializationException e) {
-      LOG.warn(
-          "Ignoring offset {} of {}-{}: {}",
-          origin.offset(),
-          origin.topic(),
-          origin.partition(),
-          e.getMessage());
-      return Optional.empty();
-    }
+  void close() {
+    refresher.close();
+    Meters.nextWake(this, null);
   }
 
   private void receive(SpecificRecord wrapper, Instant writtenAt) {
@@ -146,31 +137,28 @@ final class Partition {
     } else if (body != null && wrapper instanceof Envelope envelope) {
       deliver(envelope.getTo(), body, envelope.getSentAt());
     } else if (body instanceof Claim claim) {
-      pace.reported();
-      deliver(claim.getAttempt().getDagId(), claim, writtenAt);
+      report(claim.getAttempt().getDagId(), claim, writtenAt);
     } else if (body instanceof AttemptResult result) {
-      pace.reported();
-      deliver(result.getAttempt().getDagId(), result, writtenAt);
+      report(result.getAttempt().getDagId(), result, writtenAt);
     } else if (body instanceof DeliveryReport report) {
-      pace.reported();
-      deliver(report.getDagId(), report, writtenAt);
+      report(report.getDagId(), report, writtenAt);
     } else if (body instanceof Heartbeat heartbeat && WorkerRegistry.isWellFormed(heartbeat)) {
       heartbeat(heartbeat, writtenAt);
+    } else {
+      LOG.warn(
+          "Ignoring a record of partition {} that is malformed, or of a later release", number);
     }
   }
 
+  private void report(String dagId, SpecificRecord body, Instant writtenAt) {
+    pace.reported();
+    deliver(dagId, body, writtenAt);
+  }
+
   private void heartbeat(Heartbeat heartbeat, Instant writtenAt) {
-    // Every partition hears every worker, so one is enough to publish how they stand.
-    Optional<Input.WorkerJoined> news =
-        workers.hear(
-            heartbeat,
-            writtenAt,
-            status -> {
-              if (number == 0) {
-                send(router.route(status.getOwner(), status));
-              }
-            });
-    news.ifPresent(joined -> wakes.busy().forEach(owner -> step(owner, joined)));
+    workers
+        .hear(heartbeat, writtenAt, this::publishWorker)
+        .ifPresent(joined -> wakes.busy().forEach(owner -> step(owner, joined)));
     heartbeat.getAttempts().stream()
         .collect(Collectors.groupingBy(AttemptId::getDagId, TreeMap::new, Collectors.toList()))
         .forEach(
@@ -190,51 +178,32 @@ final class Partition {
                     writtenAt));
   }
 
-  private void deliver(String owner, SpecificRecord body, Instant sentAt) {
-    Optional<Message> message = Message.of(Owner.of(owner), body, sentAt);
-    if (message.isPresent()
-        && Scalars.isId(Owner.of(owner).name())
-        && router.partitionOf(owner) == number) {
-      step(owner, message.get());
-    } else {
-      LOG.warn(
-          "Ignoring a {} that does not belong in partition {}", body.getSchema().getName(), number);
+  /** Every partition hears every worker, so the first is enough to say how they stand. */
+  private void publishWorker(Status status) {
+    if (number == 0) {
+      outlet.prepare(status.getOwner(), List.of(status)).run();
     }
   }
 
-  private void tick() {
-    refresher.expect(clock.read().shiftMillis());
-    Instant safe = watermark.advance(now(), wakes::firstWakeAfter);
-    long end = System.nanoTime() + WAKE_SLICE.toNanos();
-    for (Optional<String> owner = wakes.dueBy(safe);
-        owner.isPresent() && System.nanoTime() < end;
-        owner = wakes.dueBy(safe)) {
-      Meters.woke(wakes.nextWake(), now());
-      step(owner.get(), new Input.Wake(safe));
-      pace.woke();
-    }
-    refresher.goOn(end, owner -> step(owner, new Input.Refresh()));
-    Meters.nextWake(this, wakes.nextWake());
-    if (wakes.dueBy(safe).isPresent() || refresher.isUnderWay()) {
-      pace.hasMoreToWake();
-      alarm.ringBy(now());
-    } else {
-      alarm.ringBy(watermark.nextAction(wakes.nextWake()));
-    }
+  private void deliver(String key, SpecificRecord body, Instant sentAt) {
+    Owner owner = Owner.of(key);
+    Message.of(owner, body, sentAt)
+        .filter(any -> Scalars.isId(owner.name()) && outlet.owns(key))
+        .ifPresentOrElse(
+            message -> step(key, message),
+            () ->
+                LOG.warn(
+                    "Ignoring a {} that does not belong in partition {}",
+                    body.getSchema().getName(),
+                    number));
   }
 
   private void step(String owner, Input input) {
-    Prepared prepared =
-        Rows.Failure.unwrap(
-            () ->
-                Retry.untilRegistryAnswers(
-                    () ->
-                        engine.apply(
-                            rows,
-                            Owner.of(owner),
-                            input,
-                            moment(),
-                            outcome -> prepare(owner, outcome))));
+    Supplier<Prepared> apply =
+        () ->
+            engine.apply(
+                rows, Owner.of(owner), input, moment(), outcome -> prepare(owner, outcome));
+    Prepared prepared = Rows.Failure.unwrap(() -> Retry.untilRegistryAnswers(apply));
     clock.store();
     Outcome outcome = prepared.outcome();
     if (outcome.failure() != null && !(outcome.failure() instanceof BelfryException)) {
@@ -243,37 +212,39 @@ final class Partition {
     outcome.changes().forEach(rows::put);
     outcome.outputs().forEach(Meters::count);
     wakes.update(owner, outcome.wakeAt(), outcome.busy());
-    long before = order;
-    prepared.records().forEach(this::send);
-    if (order != before) {
-      rows.put(ORDER_KEY, ByteBuffer.allocate(Long.BYTES).putLong(order).array());
-    }
-    pace.worked(commit);
-  }
-
-  private Moment moment() {
-    PartitionClock.Reading time = clock.read();
-    return new Moment(time.now(), watermark.upSince(time.now()), time.shiftMillis());
+    prepared.write().run();
+    worked();
   }
 
   private Prepared prepare(String owner, Outcome outcome) {
     outcome.changes().values().forEach(bytes -> Router.requireFits(bytes, "a stored row"));
-    return new Prepared(
-        outcome, outcome.outputs().stream().map(output -> router.route(owner, output)).toList());
+    return new Prepared(outcome, outlet.prepare(owner, outcome.outputs()));
   }
 
-  private void send(Outbound record) {
-    var headers = new RecordHeaders();
-    if (record.isEvent()) {
-      headers.add(Topic.ORDER_HEADER, Long.toString(++order).getBytes(UTF_8));
-    }
-    if (record.isAwaited()) {
-      pace.wroteAwaited();
-    }
-    record.forward(context, headers);
+  private Moment moment() {
+    PartitionClock.Reading reading = clock.read();
+    return new Moment(reading.now(), watermark.upSince(reading.now()), reading.shiftMillis());
   }
 
-  private static Instant now() {
-    return Instant.ofEpochMilli(System.currentTimeMillis());
+  private void worked() {
+    stalls.noteAlive();
+    pace.worked(commit);
+  }
+
+  /**
+   * It is given by the wall clock, and so moves when that jumps. A jump therefore counts as a stall
+   * too.
+   */
+  private Instant lastStall() {
+    return stalls.lastStall().plusMillis(time.read().jumpedMillis());
+  }
+
+  private void sendMarker(SpecificRecord marker) {
+    outlet.sendMarker(marker);
+    pace.sentMarker();
+  }
+
+  private Instant now() {
+    return time.read().wall();
   }
 }

@@ -14,18 +14,21 @@ import org.slf4j.LoggerFactory;
  */
 final class PartitionClock {
   private static final Logger LOG = LoggerFactory.getLogger(PartitionClock.class);
-  private static final String KEY = StoredRows.OWN + "clock";
+  private static final String KEY = PartitionRows.OWN + "clock";
 
   record Reading(Instant now, long shiftMillis) {}
 
-  private final StoredRows rows;
+  private final PartitionRows rows;
+
+  private final SteadyTime process;
 
   /** What to add to this process's jumps. */
   private final long inherited;
 
   private Reading stored;
 
-  PartitionClock(StoredRows rows, int partition) {
+  PartitionClock(PartitionRows rows, int partition, SteadyTime process) {
+    this.process = process;
     this.rows = rows;
     byte[] bytes = rows.get(KEY);
     stored =
@@ -34,7 +37,7 @@ final class PartitionClock {
             : new Reading(
                 Instant.ofEpochMilli(ByteBuffer.wrap(bytes).getLong(0)),
                 ByteBuffer.wrap(bytes).getLong(Long.BYTES));
-    SteadyTime.Reading time = SteadyTime.PROCESS.read();
+    SteadyTime.Reading time = process.read();
     Duration back = Duration.between(time.wall(), stored.now());
     boolean wentBack = back.toMillis() >= SteadyTime.MIN_JUMP_MILLIS;
     if (wentBack) {
@@ -47,7 +50,7 @@ final class PartitionClock {
   }
 
   Reading read() {
-    SteadyTime.Reading time = SteadyTime.PROCESS.read();
+    SteadyTime.Reading time = process.read();
     return new Reading(time.wall(), inherited + time.jumpedMillis());
   }
 

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * concerns the idle ones too.
  */
 final class Refresher {
-  private static final String KEY = StoredRows.OWN + "refreshed";
+  private static final String KEY = PartitionRows.OWN + "refreshed";
 
   private static final String RELEASE =
       Engine.RELEASE + " " + ZoneRulesProvider.getVersions("UTC").lastKey() + " ";
   private static final Set<Refresher> UNDER_WAY = ConcurrentHashMap.newKeySet();
 
-  private final StoredRows rows;
+  private final PartitionRows rows;
   private final Supplier<List<String>> urgent;
   private final Deque<String> first = new ArrayDeque<>();
   private String stamp;
@@ -38,7 +39,7 @@ final class Refresher {
   /**
    * @param urgent those that cannot wait for their turn
    */
-  Refresher(StoredRows rows, Supplier<List<String>> urgent) {
+  Refresher(PartitionRows rows, Supplier<List<String>> urgent) {
     this.rows = rows;
     this.urgent = urgent;
     byte[] stored = rows.get(KEY);
@@ -81,7 +82,7 @@ final class Refresher {
   }
 
   /** It refreshes at least one, so that a busy partition gets through too. */
-  void goOn(long untilNanos, Consumer<String> refresh) {
+  void goOn(BooleanSupplier hasTime, Consumer<String> refresh) {
     while (from != null) {
       String owner = first.isEmpty() ? nextOwner(from) : first.remove();
       if (owner == null) {
@@ -90,7 +91,7 @@ final class Refresher {
         return;
       }
       refresh.accept(owner);
-      if (System.nanoTime() - untilNanos >= 0) {
+      if (!hasTime.getAsBoolean()) {
         return;
       }
     }

@@ -7,13 +7,13 @@ import dev.belfry.client.Topic;
 import dev.belfry.client.TopicSetup;
 import dev.belfry.model.Job;
 import dev.belfry.scheduler.engine.EngineSettings;
-import dev.belfry.scheduler.engine.state.RowCodec;
 import dev.belfry.schemas.BelfryException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
@@ -21,7 +21,6 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -44,41 +43,55 @@ public final class Scheduler implements Role {
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
 
   private final Cluster cluster;
-  private final Admin admin;
-  private final KafkaStreams streams;
-  private final Markers markers;
-  private final Janitor janitor;
+  private final Options options;
+  private final SteadyTime time = SteadyTime.PROCESS;
+  private final Health health = new Health(time);
+  private final Janitor janitor = new Janitor();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private final Health health;
 
-  /** Creates what is missing in Kafka and the registry, and starts. */
+  /** What {@link #start} has opened, the newest first. */
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+
+  private volatile boolean isRunning;
+
   public Scheduler(Cluster cluster, Options options) {
     this.cluster = cluster;
+    this.options = options;
+  }
+
+  /** It first creates what is missing in Kafka and the registry. */
+  @Override
+  public void start() {
+    int partitions = options.topics().partitions();
     StateFolder.loadLibrary();
-    this.admin = cluster.admin();
-    try {
-      TopicSetup setup = prepare(cluster, admin, options.topics());
-      var router = new Router(cluster, options.topics().partitions());
-      markers = new Markers(cluster, router);
-      health = new Health(() -> markers.nudge(options.topics().partitions()));
-      Meters.expectPartitions(options.topics().partitions());
-      Topology topology =
-          topology(router, new RegisteredRows(cluster), new Queues(setup), options.engine());
-      streams =
-          StateFolder.open(options.stateFolder(), () -> start(topology, settings(options, setup)));
-    } catch (RuntimeException e) {
-      admin.close(Duration.ZERO);
-      throw e;
-    }
-    janitor = new Janitor(cluster, admin);
+    Admin admin = cluster.admin();
+    closers.push(() -> admin.close(Duration.ZERO));
+    TopicSetup setup = prepare(cluster, admin, options.topics());
+    var router = new Router(cluster, partitions);
+    var markers = new Markers(cluster, router);
+    closers.push(markers::close);
+    markers.awaitTopics();
+    Meters.expectPartitions(partitions);
+    Topology topology = topology(router, markers, new Queues(setup));
+    Properties settings = StreamsSettings.of(cluster, options.name(), options.stateFolder(), setup);
+    KafkaStreams streams = StateFolder.open(options.stateFolder(), () -> start(topology, settings));
+    closers.push(
+        () ->
+            streams.close(
+                CloseOptions.timeout(Duration.ofSeconds(20))
+                    .withGroupMembershipOperation(
+                        CloseOptions.GroupMembershipOperation.LEAVE_GROUP)));
+    health.start(() -> markers.nudge(partitions));
+    janitor.start(cluster, admin);
   }
 
   private KafkaStreams start(Topology topology, Properties settings) {
-    var started = new KafkaStreams(topology, settings, new PacedClients(), SteadyTime.PROCESS);
+    var started = new KafkaStreams(topology, settings, new PacedClients(), time);
     started.setUncaughtExceptionHandler(this::recoverFrom);
     started.setStateListener(
         (state, before) -> {
+          isRunning = state == KafkaStreams.State.RUNNING;
           if (state == KafkaStreams.State.RUNNING && !ready.isDone()) {
             var unused = Threads.start("refreshing", this::becomeReady);
           }
@@ -124,7 +137,7 @@ public final class Scheduler implements Role {
     return setup;
   }
 
-  private Topology topology(Router router, RowCodec codec, Queues queues, EngineSettings engine) {
+  private Topology topology(Router router, Markers markers, Queues queues) {
     var bytes = new ByteArrayDeserializer();
     var topology =
         new Topology()
@@ -135,7 +148,8 @@ public final class Scheduler implements Role {
                 cluster.name(Topic.DAGS),
                 cluster.name(Topic.COMMANDS),
                 cluster.name(Topic.PROBES))
-            .addProcessor("intake", () -> new Intake(cluster, router), "requests")
+            .addProcessor(
+                "intake", () -> new Intake(cluster, router, InstantSource.system()), "requests")
             .addStateStore(store(Intake.STORE), "intake")
             .addSource(
                 "inputs", bytes, bytes, cluster.name(Topic.INBOX), cluster.name(Topic.REPORTS))
@@ -143,9 +157,7 @@ public final class Scheduler implements Role {
                 "partition",
                 () ->
                     new PartitionProcessor(
-                        context ->
-                            new Partition(
-                                context, cluster, router, markers, codec, queues, engine)),
+                        cluster, router, markers, queues, options.engine(), time),
                 "inputs")
             .addStateStore(store(PartitionProcessor.STORE), "partition");
     Outbound.addSink(topology, "intake");
@@ -159,67 +171,6 @@ public final class Scheduler implements Role {
     return Stores.keyValueStoreBuilder(
             Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
         .withCachingEnabled();
-  }
-
-  private Properties settings(Options options, TopicSetup setup) {
-    Map<String, Object> defaults = new HashMap<>();
-    // Pace asks for every commit, so this is only a backstop.
-    defaults.put("commit.interval.ms", 1000);
-    // The first write of a transaction is often refused while the last one completes.
-    defaults.put("retry.backoff.ms", 3);
-    // Every record names its partition, and a commit sends all that is waiting, so the sender can
-    // sleep until then.
-    defaults.put("producer.linger.ms", 100);
-    defaults.put("producer.partitioner.adaptive.partitioning.enable", false);
-    defaults.put("producer.batch.size", 131_072);
-    // A partition that was paused behind a backlog is missing from the fetch in flight, and waits
-    // this long for the next. Empty fetches are most of an idle broker's work.
-    defaults.put("consumer.fetch.max.wait.ms", 250);
-    // The shortest that a broker allows by default: this is how long a dead scheduler keeps its
-    // DAGs.
-    defaults.put("consumer.session.timeout.ms", 6000);
-    defaults.put("consumer.heartbeat.interval.ms", 1000);
-    // A dead scheduler's open transaction holds up its partitions' readers until it times out.
-    defaults.put("producer.transaction.timeout.ms", 5000);
-    defaults.put("producer.request.timeout.ms", 4000);
-    defaults.put("num.standby.replicas", 1);
-    defaults.put("statestore.cache.max.bytes", 32 << 20);
-    Map<String, Object> settings =
-        cluster.settings(
-            "scheduler.",
-            defaults,
-            Map.of(
-                "application.id",
-                cluster.schedulersGroup(),
-                "processing.guarantee",
-                StreamsConfig.EXACTLY_ONCE_V2,
-                "group.protocol",
-                "classic",
-                "main.consumer.group.instance.id",
-                options.name(),
-                "main.consumer.auto.offset.reset",
-                "earliest",
-                "state.dir",
-                options.stateFolder().toString(),
-                "replication.factor",
-                (int) setup.replicas(),
-                "producer.max.request.size",
-                Topic.MAX_RECORD_BYTES));
-    // Streams would take Belfry's own topic.* keys for settings of its changelogs.
-    settings.keySet().removeIf(key -> key.startsWith(StreamsConfig.TOPIC_PREFIX));
-    settings.putAll(
-        Map.of(
-            "topic.max.message.bytes",
-            Topic.MAX_RECORD_BYTES,
-            "topic.min.insync.replicas",
-            setup.minInSync(),
-            "topic.segment.bytes",
-            32 << 20));
-    TopicSetup.ANY_TIMESTAMP.forEach(
-        (key, value) -> settings.put(StreamsConfig.TOPIC_PREFIX + key, value));
-    var properties = new Properties();
-    properties.putAll(settings);
-    return properties;
   }
 
   private StreamThreadExceptionResponse recoverFrom(Throwable failure) {
@@ -243,7 +194,7 @@ public final class Scheduler implements Role {
 
   @Override
   public boolean isReady() {
-    return ready.isDone() && streams.state() == KafkaStreams.State.RUNNING;
+    return ready.isDone() && isRunning;
   }
 
   @Override
@@ -255,11 +206,7 @@ public final class Scheduler implements Role {
   public void close() {
     janitor.close();
     health.close();
-    streams.close(
-        CloseOptions.timeout(Duration.ofSeconds(20))
-            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
-    markers.close();
-    admin.close(Duration.ZERO);
+    closers.forEach(Runnable::run);
     ended.complete(null);
   }
 }

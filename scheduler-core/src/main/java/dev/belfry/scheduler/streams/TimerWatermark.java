@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The time up to which a partition has read all its reports, and so may fire timers. It sends a
- * marker through its own reports and reads it back. After a start or a gap it first sends a probe
+ * marker through its own reports and reads it back. After a start or a stall it first sends a probe
  * through the intake, behind the commands that waited meanwhile.
  */
 final class TimerWatermark {
@@ -29,17 +29,17 @@ final class TimerWatermark {
    * What held up this thread may be a frozen broker, which a worker gives up on only after its
    * request's timeout.
    */
-  private static final Duration SETTLING_AFTER_GAP = Duration.ofSeconds(5);
+  private static final Duration SETTLING_AFTER_STALL = Duration.ofSeconds(5);
 
   /** A marker cannot be lost, but the partition's timers must not rest on that. */
   private static final Duration RESEND = Duration.ofMinutes(2);
 
   private final int partition;
   private final BooleanSupplier hasRunningWork;
-  private final Supplier<Instant> lastGap;
+  private final Supplier<Instant> lastStall;
   private final Consumer<SpecificRecord> send;
 
-  private Instant gapSeen = Instant.EPOCH;
+  private Instant stallSeen = Instant.EPOCH;
   private boolean probed;
   private Instant quietUntil = Instant.MIN;
   private @Nullable Instant upSince;
@@ -53,18 +53,18 @@ final class TimerWatermark {
       int partition,
       Instant now,
       BooleanSupplier hasRunningWork,
-      Supplier<Instant> lastGap,
+      Supplier<Instant> lastStall,
       Consumer<SpecificRecord> send) {
     this.partition = partition;
     this.hasRunningWork = hasRunningWork;
-    this.lastGap = lastGap;
+    this.lastStall = lastStall;
     this.send = send;
     recover(now);
   }
 
   /** Sends a marker if a wake has fallen due beyond the watermark, and returns the watermark. */
   Instant advance(Instant now, UnaryOperator<Instant> firstWakeAfter) {
-    noticeGap(now);
+    noticeStall(now);
     if (!nextAction(firstWakeAfter.apply(readUpTo)).isAfter(now)) {
       outstanding = new Marker(partition, UUID.randomUUID().toString(), now);
       send.accept(probed ? Wrappers.report(outstanding) : outstanding);
@@ -81,7 +81,7 @@ final class TimerWatermark {
   }
 
   void readBack(Marker marker, Instant now) {
-    noticeGap(now);
+    noticeStall(now);
     if (Objects.equals(marker, outstanding)) {
       outstanding = null;
       if (probed) {
@@ -93,18 +93,18 @@ final class TimerWatermark {
   }
 
   Instant upSince(Instant now) {
-    noticeGap(now);
+    noticeStall(now);
     return requireNonNullElse(upSince, now);
   }
 
-  private void noticeGap(Instant now) {
-    if (!lastGap.get().equals(gapSeen)) {
+  private void noticeStall(Instant now) {
+    if (!lastStall.get().equals(stallSeen)) {
       recover(now);
     }
   }
 
   private void recover(Instant now) {
-    gapSeen = lastGap.get();
+    stallSeen = lastStall.get();
     probed = false;
     upSince = null;
     outstanding = null;
@@ -114,7 +114,7 @@ final class TimerWatermark {
     }
     quietUntil =
         hasRunningWork.getAsBoolean()
-            ? Times.later(now.plus(SETTLING), gapSeen.plus(SETTLING_AFTER_GAP))
+            ? Times.later(now.plus(SETTLING), stallSeen.plus(SETTLING_AFTER_STALL))
             : now;
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparing;
 import dev.belfry.scheduler.engine.state.RowCodec;
 import dev.belfry.state.AgendaRow;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,14 +26,14 @@ final class WakeIndex {
 
   private record Wake(Instant at, String owner) {}
 
-  private final StoredRows rows;
+  private final PartitionRows rows;
   private final RowCodec codec;
   private final Map<String, Instant> wakeTimes = new HashMap<>();
   private final NavigableSet<Wake> wakes =
       new TreeSet<>(comparing(Wake::at).thenComparing(Wake::owner));
   private final Set<String> busy = new LinkedHashSet<>();
 
-  WakeIndex(StoredRows rows, RowCodec codec) {
+  WakeIndex(PartitionRows rows, RowCodec codec, Instant now) {
     this.rows = rows;
     this.codec = codec;
     rows.forEachOwn(
@@ -45,7 +44,7 @@ final class WakeIndex {
             remember(owner, row.getWakeAt(), row.getBusy());
           } catch (SerializationException e) {
             // Its next step says when it needs waking.
-            remember(owner, Instant.now().truncatedTo(ChronoUnit.MILLIS), true);
+            remember(owner, now, true);
           }
         });
   }
@@ -54,7 +53,7 @@ final class WakeIndex {
     if (!Objects.equals(wakeTimes.get(owner), wakeAt) || busy.contains(owner) != isBusy) {
       remember(owner, wakeAt, isBusy);
       rows.put(
-          StoredRows.OWN + PREFIX + owner,
+          PartitionRows.OWN + PREFIX + owner,
           wakeAt == null && !isBusy ? null : codec.encode(new AgendaRow(wakeAt, isBusy)));
     }
   }

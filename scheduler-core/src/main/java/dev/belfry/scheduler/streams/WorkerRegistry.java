@@ -34,16 +34,16 @@ final class WorkerRegistry {
   private static final Duration MEMORY = Duration.ofDays(1);
   private static final int MAX_QUEUES = 1000;
 
-  private final StoredRows rows;
+  private final PartitionRows rows;
   private final RowCodec codec;
-  private final Queues queues;
+  private final Consumer<String> setUpQueue;
   private final Map<String, WorkerRow> workers = new HashMap<>();
   private final Set<String> served = new HashSet<>();
 
-  WorkerRegistry(StoredRows rows, RowCodec codec, Queues queues) {
+  WorkerRegistry(PartitionRows rows, RowCodec codec, Consumer<String> setUpQueue) {
     this.rows = rows;
     this.codec = codec;
-    this.queues = queues;
+    this.setUpQueue = setUpQueue;
     rows.forEachOwn(
         WORKERS,
         (name, bytes) -> {
@@ -75,7 +75,7 @@ final class WorkerRegistry {
     String name = heartbeat.getWorker().getName();
     var row = new WorkerRow(heartbeat.getWorker().getIncarnation(), at);
     WorkerRow before = workers.put(name, row);
-    rows.put(StoredRows.OWN + WORKERS + name, codec.encode(row));
+    rows.put(PartitionRows.OWN + WORKERS + name, codec.encode(row));
     publish.accept(
         Wrappers.status(
             WORKERS + name,
@@ -96,7 +96,7 @@ final class WorkerRegistry {
                         || (known.equals(name) && heartbeat.getLeaving()))
             .toList()) {
       workers.remove(gone);
-      rows.put(StoredRows.OWN + WORKERS + gone, null);
+      rows.put(PartitionRows.OWN + WORKERS + gone, null);
       publish.accept(Wrappers.status(WORKERS + gone, "", null));
     }
     if (heartbeat.getRole() != WorkerRole.TASKS) {
@@ -112,9 +112,9 @@ final class WorkerRegistry {
 
   private void announce(String queue) {
     try {
-      queues.ensure(queue);
+      setUpQueue.accept(queue);
       served.add(queue);
-      rows.put(StoredRows.OWN + QUEUES + queue, codec.encode(new PointerRow(queue)));
+      rows.put(PartitionRows.OWN + QUEUES + queue, codec.encode(new PointerRow(queue)));
     } catch (BelfryException e) {
       LOG.warn(
           "Cannot set up the queue {}, and will try again on its worker's next heartbeat: {}",

@@ -38,4 +38,17 @@ class ForgettingTest {
         .extracting(WatchAnswer::getState)
         .isEqualTo(WatchState.FAILED);
   }
+
+  @Test
+  void anArchivedRunCanBeMarkedOnceItsVersionHasGone() {
+    var dag = new Driven("tasks: {a: {noop: true}}", true);
+    dag.send(dag.command(CommandKind.TRIGGER));
+    dag.publish("tasks: {b: {noop: true}}");
+    dag.pass(Duration.ofDays(31));
+    dag.restart();
+
+    assertThat(dag.keys()).doesNotContain("version/1");
+    assertThat(dag.answer(dag.command(CommandKind.MARK_FAILED)))
+        .isEqualTo("applied: marked m failed");
+  }
 }

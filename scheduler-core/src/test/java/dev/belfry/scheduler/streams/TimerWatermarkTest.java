@@ -14,9 +14,9 @@ class TimerWatermarkTest {
   private static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
 
   private final Deque<SpecificRecord> sent = new ArrayDeque<>();
-  private Instant lastGap = Instant.EPOCH;
+  private Instant lastStall = Instant.EPOCH;
   private final TimerWatermark watermark =
-      new TimerWatermark(3, START, () -> true, () -> lastGap, sent::add);
+      new TimerWatermark(3, START, () -> true, () -> lastStall, sent::add);
 
   private Instant advance(int second, int dueSecond) {
     return watermark.advance(
@@ -64,10 +64,10 @@ class TimerWatermarkTest {
   }
 
   @Test
-  void aMarkerFromBeforeAGapCountsForNothing() {
+  void aMarkerFromBeforeAStallCountsForNothing() {
     recover(3);
     advance(10, 10);
-    lastGap = START.plusSeconds(60);
+    lastStall = START.plusSeconds(60);
     echo(60);
     assertThat(advance(64, 10)).isEqualTo(START.plusSeconds(3));
     recover(65);
@@ -77,7 +77,7 @@ class TimerWatermarkTest {
   @Test
   void afterTheClockHasGoneBackNothingFiresOnTheStrengthOfAnOldMarker() {
     recover(600);
-    lastGap = lastGap.minusSeconds(600);
+    lastStall = lastStall.minusSeconds(600);
 
     assertThat(advance(1, 2)).isBefore(START);
     recover(4);

@@ -81,6 +81,7 @@ public final class Commands {
       case DELETE ->
           publishing
               .objectionTo(command)
+              .filter(any -> dag.isPublished())
               .map(Answer::refused)
               .orElseGet(() -> switches.delete(sentAt));
       case CANCEL -> targets.withRun(command, cancels::cancel);

@@ -128,7 +128,7 @@ public final class Publishing {
 
   /** Why this command may not delete the DAG, if it may not. */
   public Optional<String> objectionTo(Command delete) {
-    return ownership().objectionToPrune(delete.getSource()).filter(any -> dag.isPublished());
+    return ownership().objectionToPrune(delete.getSource());
   }
 
   public void reject(Publication publication, List<String> errors) {

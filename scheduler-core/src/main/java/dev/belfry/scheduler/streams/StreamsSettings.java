@@ -1,0 +1,76 @@
+package dev.belfry.scheduler.streams;
+
+import dev.belfry.client.Cluster;
+import dev.belfry.client.Topic;
+import dev.belfry.client.TopicSetup;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** How the scheduler sets up Kafka Streams. */
+final class StreamsSettings {
+  private StreamsSettings() {}
+
+  static Properties of(Cluster cluster, String name, Path stateFolder, TopicSetup setup) {
+    Map<String, Object> defaults = new HashMap<>();
+    // Pace asks for every commit, so this is only a backstop.
+    defaults.put("commit.interval.ms", 1000);
+    // The first write of a transaction is often refused while the last one completes.
+    defaults.put("retry.backoff.ms", 3);
+    // Every record names its partition, and a commit sends all that is waiting, so the sender can
+    // sleep until then.
+    defaults.put("producer.linger.ms", 100);
+    defaults.put("producer.partitioner.adaptive.partitioning.enable", false);
+    defaults.put("producer.batch.size", 131_072);
+    // A partition that was paused behind a backlog is missing from the fetch in flight, and waits
+    // this long for the next. Empty fetches are most of an idle broker's work.
+    defaults.put("consumer.fetch.max.wait.ms", 250);
+    // The shortest that a broker allows by default: this is how long a dead scheduler keeps its
+    // DAGs.
+    defaults.put("consumer.session.timeout.ms", 6000);
+    defaults.put("consumer.heartbeat.interval.ms", 1000);
+    // A dead scheduler's open transaction holds up its partitions' readers until it times out.
+    defaults.put("producer.transaction.timeout.ms", 5000);
+    defaults.put("producer.request.timeout.ms", 4000);
+    defaults.put("num.standby.replicas", 1);
+    defaults.put("statestore.cache.max.bytes", 32 << 20);
+    Map<String, Object> settings =
+        cluster.settings(
+            "scheduler.",
+            defaults,
+            Map.of(
+                "application.id",
+                cluster.schedulersGroup(),
+                "processing.guarantee",
+                StreamsConfig.EXACTLY_ONCE_V2,
+                "group.protocol",
+                "classic",
+                "main.consumer.group.instance.id",
+                name,
+                "main.consumer.auto.offset.reset",
+                "earliest",
+                "state.dir",
+                stateFolder.toString(),
+                "replication.factor",
+                (int) setup.replicas(),
+                "producer.max.request.size",
+                Topic.MAX_RECORD_BYTES));
+    // Streams would take Belfry's own topic.* keys for settings of its changelogs.
+    settings.keySet().removeIf(key -> key.startsWith(StreamsConfig.TOPIC_PREFIX));
+    settings.putAll(
+        Map.of(
+            "topic.max.message.bytes",
+            Topic.MAX_RECORD_BYTES,
+            "topic.min.insync.replicas",
+            setup.minInSync(),
+            "topic.segment.bytes",
+            32 << 20));
+    TopicSetup.ANY_TIMESTAMP.forEach(
+        (key, value) -> settings.put(StreamsConfig.TOPIC_PREFIX + key, value));
+    var properties = new Properties();
+    properties.putAll(settings);
+    return properties;
+  }
+}

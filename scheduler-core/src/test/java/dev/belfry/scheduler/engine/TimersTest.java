@@ -1,0 +1,86 @@
+package dev.belfry.scheduler.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.events.SlaMissed;
+import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.state.DagTimer;
+import dev.belfry.scheduler.engine.state.EntryTimer;
+import dev.belfry.scheduler.engine.state.RunTimer;
+import dev.belfry.scheduler.engine.state.TaskTimer;
+import dev.belfry.scheduler.engine.state.Timer;
+import dev.belfry.schemas.Event;
+import dev.belfry.state.TimerKind;
+import dev.belfry.state.TimerRow;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TimersTest {
+  @Test
+  void missesThatAreDueWithTheRunsTimeoutAreReportedFirst() {
+    var dag =
+        new Driven(
+            "sla: 2m, deadline: 2m, dagrun_timeout: 2m, tasks: {a: {shell: work, sla: 2m, deadline: 2m}}");
+    dag.triggerAndClaim();
+    dag.outputs.clear();
+
+    dag.pass(Duration.ofMinutes(2));
+
+    assertThat(dag.outputs)
+        .filteredOn(output -> Event.from(output).isPresent())
+        .extracting(
+            event ->
+                event instanceof SlaMissed miss
+                    ? miss.getKind() + " of " + miss.getTaskId()
+                    : event.getSchema().getName())
+        .containsExactly(
+            "DEADLINE of null",
+            "RUN of null",
+            "DEADLINE of a",
+            "TASK of a",
+            "TaskStateChanged",
+            "DagRunStateChanged");
+  }
+
+  @Test
+  void everyStoredKindHasAnOwner() {
+    assertThat(
+            Stream.<Timer[]>of(
+                    DagTimer.values(), RunTimer.values(), TaskTimer.values(), EntryTimer.values())
+                .flatMap(Arrays::stream)
+                .map(Timer::stored))
+        .hasSameElementsAs(EnumSet.complementOf(EnumSet.of(TimerKind.UNKNOWN)));
+  }
+
+  @Test
+  void aTimerOfALaterReleaseSetsItsDagAsideUntilItIsKnownOrTheDagIsPublishedAgain() {
+    String document = "sla: 2m, tasks: {a: {shell: work}}";
+    var dag = new Driven(document);
+    dag.triggerAndClaim();
+    String key =
+        dag.keys().stream().filter(name -> name.contains("/SLA/")).findFirst().orElseThrow();
+    dag.edit(key, TimerRow.class, timer -> timer.setKind(TimerKind.UNKNOWN));
+
+    dag.pass(Duration.ofMinutes(3));
+    assertThat(dag.dagWaits())
+        .singleElement()
+        .extracting(Wait::getReason)
+        .asString()
+        .contains("does not know that kind of timer");
+
+    dag.edit(key, TimerRow.class, timer -> timer.setKind(TimerKind.SLA));
+    dag.pass(Duration.ofMinutes(1));
+    assertThat(dag.all(SlaMissed.class)).hasSize(1);
+
+    String other =
+        dag.keys().stream().filter(name -> name.contains("/PATROL/")).findFirst().orElseThrow();
+    dag.edit(other, TimerRow.class, timer -> timer.setKind(TimerKind.UNKNOWN));
+    dag.pass(Duration.ofMinutes(5));
+    assertThat(dag.answer(Driven.publication(document).build())).startsWith("unchanged");
+    dag.pass(Duration.ofMinutes(10));
+    assertThat(dag.dagWaits()).isEmpty();
+  }
+}
