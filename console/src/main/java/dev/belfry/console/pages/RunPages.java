@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A run, and one of its tasks. */
@@ -60,12 +61,11 @@ record RunPages(Queries queries) {
     // The graph already shows which tasks are running, and which come after them.
     values.put(
         "waits",
-        waitsOf(run).stream()
-            .filter(
-                wait ->
-                    wait.taskId() == null
-                        || !(isWithin(run, wait) || "running".equals(states.get(wait.taskId()))))
-            .toList());
+        waitsOf(
+            run,
+            wait ->
+                wait.taskId() == null
+                    || !(isWithin(run, wait) || "running".equals(states.get(wait.taskId())))));
     values.put("unlisted", run.hasEnded() ? 0 : queries.waits().unlisted(run.dagId(), run.runId()));
     values.put("signals", queries.events().signals(run.dagId(), run.runId()));
     return values;
@@ -92,14 +92,13 @@ record RunPages(Queries queries) {
         "found", Optional.ofNullable(given.text("find")).map(text -> LogSearch.of(log, text)),
         "action", queries.logs().action(run, task.taskId(), number),
         "waits",
-            waitsOf(run).stream()
-                .filter(
-                    wait ->
-                        (wait.taskId() == null
-                                ? task.state().equals("pending")
-                                : wait.taskId().equals(task.taskId()))
-                            && !task.state().equals("running"))
-                .toList());
+            waitsOf(
+                run,
+                wait ->
+                    (wait.taskId() == null
+                            ? task.state().equals("pending")
+                            : wait.taskId().equals(task.taskId()))
+                        && !task.state().equals("running")));
   }
 
   /** The whole log, as the attempt printed it. */
@@ -121,11 +120,11 @@ record RunPages(Queries queries) {
     }
   }
 
-  private List<WaitQueries.WaitInfo> waitsOf(RunInfo run) {
-    return run.hasEnded() ? List.of() : queries.waits().of(run.dagId(), run.runId());
+  private List<WaitQueries.WaitInfo> waitsOf(RunInfo run, Predicate<WaitQueries.Waiter> isShown) {
+    return run.hasEnded() ? List.of() : queries.waits().of(run.dagId(), run.runId(), isShown);
   }
 
-  private static boolean isWithin(RunInfo run, WaitQueries.WaitInfo wait) {
+  private static boolean isWithin(RunInfo run, WaitQueries.Waiter wait) {
     WaitQueries.Place awaited = wait.awaited();
     return awaited != null
         && awaited.dagId().equals(run.dagId())

@@ -7,7 +7,6 @@ import dev.belfry.protocol.DeadLetter;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.PoolStatus;
 import dev.belfry.protocol.Status;
-import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerStatus;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.Json;
@@ -206,12 +205,6 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
         delivery.getAttempt(),
         letter.getError(),
         letter.getDiedAt());
-  }
-
-  static List<Wait> waitsOf(Status status) {
-    return status.getRun() != null
-        ? status.getRun().getWaits()
-        : status.getDag() != null ? status.getDag().getWaits() : List.of();
   }
 
   private List<Status> where(String clause, Object... arguments) {

@@ -2,6 +2,7 @@ package dev.belfry.console.query;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.console.store.Waits;
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.text.EventWords;
 import dev.belfry.model.text.LocalTimes;
@@ -45,7 +46,7 @@ record TroubleWords(
               status.map(Status::getRun).map(run -> "slower than usual: " + running(run));
           case BLOCKED ->
               status.stream()
-                  .flatMap(found -> StatusQueries.waitsOf(found).stream())
+                  .flatMap(found -> Waits.of(found).stream())
                   .filter(Wait::getBlocked)
                   .findFirst()
                   .map(

@@ -3,10 +3,12 @@ package dev.belfry.console.query;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.console.store.Database;
+import dev.belfry.console.store.Waits;
 import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,7 @@ public record WaitQueries(
   /** A DAG, its run, or that run's task. */
   public record Place(String dagId, @Nullable String runId, @Nullable String taskId) {}
 
-  /** One reason to wait. Its holders are some of the tasks that hold the slots of its pool. */
+  /** One reason to wait. Its holders are some of the tasks that hold the permits of its pool. */
   public record WaitInfo(
       @Nullable String taskId,
       String reason,
@@ -37,6 +40,9 @@ public record WaitQueries(
       @Nullable String queue,
       List<Place> holders,
       @Nullable RootCause rootCause) {}
+
+  /** A task that waits, or for null the whole run or DAG, and the first place of its chain. */
+  public record Waiter(@Nullable String taskId, @Nullable Place awaited) {}
 
   /** Where a chain of waits ends, and how things stand there. */
   public record RootCause(
@@ -49,24 +55,31 @@ public record WaitQueries(
 
   /** Those of a run, or for null those of the DAG's schedule. */
   public List<WaitInfo> of(String dagId, @Nullable String runId) {
+    return of(dagId, runId, any -> true);
+  }
+
+  /** Only the chains of the waits that are wanted are followed. */
+  public List<WaitInfo> of(String dagId, @Nullable String runId, Predicate<Waiter> isWanted) {
     var search = new Search();
-    return search.waitsAt(new Place(dagId, runId, null)).stream()
-        .map(
-            wait -> {
-              Awaited awaited = requireNonNullElse(wait.getAwaited(), new Awaited());
-              Place next = search.next(dagId, wait);
-              return new WaitInfo(
-                  wait.getTaskId(),
-                  wait.getReason(),
-                  wait.getRemedy(),
-                  wait.getBlocked(),
-                  next,
-                  awaited.getPool(),
-                  awaited.getQueue(),
-                  search.holders(wait),
-                  next == null ? null : search.rootOf(next).orElse(null));
-            })
-        .toList();
+    List<WaitInfo> wanted = new ArrayList<>();
+    for (Wait wait : search.waitsAt(new Place(dagId, runId, null))) {
+      Place next = search.next(dagId, wait);
+      if (isWanted.test(new Waiter(wait.getTaskId(), next))) {
+        Awaited awaited = requireNonNullElse(wait.getAwaited(), new Awaited());
+        wanted.add(
+            new WaitInfo(
+                wait.getTaskId(),
+                wait.getReason(),
+                wait.getRemedy(),
+                wait.getBlocked(),
+                next,
+                awaited.getPool(),
+                awaited.getQueue(),
+                search.holders(wait),
+                next == null ? null : search.rootOf(next).orElse(null)));
+      }
+    }
+    return wanted;
   }
 
   /** Many waits of one run share their chains, so it keeps what it has found. */
@@ -77,11 +90,7 @@ public record WaitQueries(
     List<Wait> waitsAt(Place place) {
       return waits.computeIfAbsent(
           new Place(place.dagId(), place.runId(), null),
-          whole ->
-              statuses
-                  .of(whole.dagId(), whole.runId())
-                  .map(StatusQueries::waitsOf)
-                  .orElse(List.of()));
+          whole -> statuses.of(whole.dagId(), whole.runId()).map(Waits::of).orElse(List.of()));
     }
 
     /** A wait for the DAG itself is for a place, and leads to the oldest run that has one. */

@@ -146,7 +146,7 @@ final class Fold {
     }
     RunStatus run = status.getRun();
     DagStatus dag = status.getDag();
-    List<Wait> waits = run != null ? run.getWaits() : dag != null ? dag.getWaits() : List.of();
+    List<Wait> waits = Waits.of(status);
     List<String> queues =
         waits.stream()
             .map(Wait::getAwaited)
