@@ -63,10 +63,7 @@ public record WorkList(
                     new Line(
                         dag.counts(),
                         attention
-                            .list(dag.gravest(), dag.dagId(), Page.Request.first(1))
-                            .items()
-                            .stream()
-                            .findFirst()
+                            .newest(dag.gravest(), dag.dagId())
                             // It may have turned a day old since it was counted.
                             .orElse(new Attention.Item(dag.dagId(), null, "", null))));
     Vitals.Health health = queries.vitals().health();

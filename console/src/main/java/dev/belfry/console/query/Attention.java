@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,8 @@ public record Attention(
       """
       (logical_date not in (select logical_date from runs indexed by runs_ended_by_hand where cause = 'operator' and end_date is not null)
         or not exists (select 1 from runs r indexed by runs_ended_by_hand where cause = 'operator' and end_date is not null
-          and r.dag_id = late.dag_id and r.logical_date = late.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id)))""";
+          and %s))"""
+          .formatted(RunQueries.MATCHES_LATE);
 
   /** How many there are of one kind, with the newest few. */
   public record Concern(String kind, long count, List<Item> items) {}
@@ -66,22 +68,36 @@ public record Attention(
 
   /** Exactly what was counted, newest first. */
   public Page<Item> list(Trouble kind, @Nullable String dagId, Page.Request page) {
-    var keyset =
-        new Keyset(
-            database,
-            rowsOf(kind, dagId != null)
-                .and("dag_id = ?", dagId)
-                .and(
-                    kind.fades
-                        ? "dag_id not in (select dag_id from dags where published = 0)"
-                        : "true"),
-            "json_array(dag_id, run_id, at, reference)",
-            List.of("at", "dag_id", "reference"),
-            true);
+    Keyset keyset = keyset(kind, dagId);
+    return items(kind, keyset, page, keyset.count(Integer.MAX_VALUE));
+  }
+
+  /** The first that {@link #list} would give, without counting the others. */
+  public Optional<Item> newest(Trouble kind, String dagId) {
+    return items(kind, keyset(kind, dagId), Page.Request.first(1), null).items().stream()
+        .findFirst();
+  }
+
+  private Keyset keyset(Trouble kind, @Nullable String dagId) {
+    return new Keyset(
+        database,
+        rowsOf(kind, dagId != null)
+            .and("dag_id = ?", dagId)
+            .and(
+                kind.fades
+                    ? "dag_id not in (select dag_id from dags where published = 0)"
+                    : "true"),
+        "json_array(dag_id, run_id, at, reference)",
+        List.of("at", "dag_id", "reference"),
+        true);
+  }
+
+  private Page<Item> items(
+      Trouble kind, Keyset keyset, Page.Request page, @Nullable Integer total) {
     return keyset
         .page(
             page,
-            keyset.count(Integer.MAX_VALUE),
+            total,
             Row.class,
             "select value ->> 0 dag_id, value ->> 1 run_id, value ->> 2 at, value ->> 3 reference from json_each(?) wanted")
         .map(row -> words.of(kind, row));

@@ -24,8 +24,11 @@ public record RunQueries(Database database, Clock clock) {
         exists (select 1 from repairs p where p.dag_id = r.dag_id and p.run_id = r.run_id) repaired
       """;
 
-  private static final String LATE =
-      " left join late on late.dag_id = r.dag_id and late.logical_date = r.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id)";
+  /** Matches the run {@code r} to its row of {@code late}. */
+  static final String MATCHES_LATE =
+      "late.dag_id = r.dag_id and late.logical_date = r.logical_date and own_id = iif(run_type in ('scheduled', 'backfill'), '', r.run_id)";
+
+  private static final String JOIN_LATE = " left join late on " + MATCHES_LATE;
   private static final int MAX_REPAIRS = 100;
 
   /** The range is of logical dates. */
@@ -79,7 +82,7 @@ public record RunQueries(Database database, Clock clock) {
             page,
             total,
             RunInfo.class,
-            COLUMNS + "from json_each(?) wanted cross join runs r on r.rowid = value" + LATE,
+            COLUMNS + "from json_each(?) wanted cross join runs r on r.rowid = value" + JOIN_LATE,
             clock.instant());
   }
 
@@ -90,7 +93,7 @@ public record RunQueries(Database database, Clock clock) {
             RunInfo.class,
             COLUMNS
                 + "from json_each(?) wanted cross join runs r on r.rowid in (select rowid from runs where dag_id = wanted.value order by logical_date desc, run_id desc limit ?)"
-                + LATE
+                + JOIN_LATE
                 + " order by r.logical_date, r.run_id",
             clock.instant(),
             Json.write(dagIds),
@@ -106,7 +109,7 @@ public record RunQueries(Database database, Clock clock) {
   public Optional<RunInfo> find(String dagId, String runId) {
     return database.first(
         RunInfo.class,
-        COLUMNS + "from runs r" + LATE + " where r.dag_id = ? and r.run_id = ?",
+        COLUMNS + "from runs r" + JOIN_LATE + " where r.dag_id = ? and r.run_id = ?",
         clock.instant(),
         dagId,
         runId);
