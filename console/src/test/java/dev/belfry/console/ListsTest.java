@@ -83,11 +83,28 @@ class ListsTest extends SimulatedSite {
         .isEqualTo("13 events");
     assertThat(text(open("/events?state=failed&type=SlaMissed"), ".empty"))
         .startsWith("No event matches");
-    assertThat(text(open("/runs?from=2026-03-02&to=2026-03-01"), "[role=alert]"))
-        .contains("ends before it begins");
     Document wrong = open("/runs?dag=stock&from=yesteryear");
     assertThat(text(wrong, "[role=alert]")).contains("yesteryear");
     assertThat(wrong.select("input[name=dag]").val()).isEqualTo("stock");
+  }
+
+  @Test
+  void everyListRefusesARangeThatEndsBeforeItBeginsAndTakesOneOfASingleDay() throws Exception {
+    start(NOON, BUSY);
+    String runs = "/runs?from=2026-03-02&to=";
+    String events = "/events?since=2026-03-02&until=";
+    for (String list : List.of(runs, events)) {
+      Document refused = open(list + "2026-03-01");
+      assertThat(refused.connection().response().statusCode()).isEqualTo(400);
+      assertThat(text(refused, "[role=alert]")).contains("ends before it begins");
+      assertThat(keys(open(list + "2026-03-02"))).isNotEmpty();
+    }
+    for (String list :
+        List.of(runs, events, "/dags/stock" + runs, "/dags/stock/skipped?from=2026-03-02&to=")) {
+      assertThat(api(Connection.Method.GET, list + "2026-03-01", ""))
+          .containsEntry("message", "the range ends before it begins");
+      assertThat(api(Connection.Method.GET, list + "2026-03-02", "")).containsKey("items");
+    }
   }
 
   @Test

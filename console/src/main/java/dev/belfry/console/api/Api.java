@@ -179,8 +179,7 @@ public final class Api {
             "Its skipped slots, newest first",
             "from to",
             DagQueries.SkipInfo.class,
-            (given, page) ->
-                dags.skips(dag(given).dagId(), given.from("from", UTC), given.to("to", UTC), page)),
+            this::skips),
         Endpoint.paged(
             DAG + "/waits",
             "What its schedule is waiting for",
@@ -290,6 +289,12 @@ public final class Api {
             "there is no " + what + " '" + name + "'", Spelling.hint(name, known).orElse(null));
       }
     }
+  }
+
+  private Page<DagQueries.SkipInfo> skips(Parameters given, Page.Request page) {
+    String dagId = dag(given).dagId();
+    Parameters.Range range = given.range("from", "to", UTC);
+    return queries.dags().skips(dagId, range.from(), range.to(), page);
   }
 
   private Page<SlotInfo> slots(Parameters given, Page.Request page) {

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public record Parameters(Context context) {
   private static final int MAX_ROWS = 1000;
 
+  /** Both ends are included, and one that is null is open. */
+  record Range(@Nullable Instant from, @Nullable Instant to) {}
+
   public String path(String name) {
     return context.pathParam(name);
   }
@@ -42,8 +45,13 @@ public record Parameters(Context context) {
     return optional(name).map(text -> Times.parse(text, zone)).orElse(null);
   }
 
-  public @Nullable Instant to(String name, ZoneId zone) {
-    return optional(name).map(text -> Times.parseEnd(text, zone)).orElse(null);
+  Range range(String fromName, String toName, ZoneId zone) {
+    Instant from = from(fromName, zone);
+    Instant to = optional(toName).map(text -> Times.parseEnd(text, zone)).orElse(null);
+    if (from != null && to != null && to.isBefore(from)) {
+      throw new InvalidValue("the range ends before it begins");
+    }
+    return new Range(from, to);
   }
 
   public int number(String name, int least, int most, int otherwise) {
@@ -61,18 +69,18 @@ public record Parameters(Context context) {
   }
 
   public RunQueries.Filter runs(DagChoice dags, ZoneId zone) {
-    return new RunQueries.Filter(dags, state(RunState.class), from("from", zone), to("to", zone));
+    String state = state(RunState.class);
+    Range range = range("from", "to", zone);
+    return new RunQueries.Filter(dags, state, range.from(), range.to());
   }
 
   /** A run's states are among a task's. */
   public EventQueries.Filter events(DagChoice dags, ZoneId zone) {
     try {
-      return new EventQueries.Filter(
-          dags,
-          optional("type").map(Topic::ofEventType).orElse(null),
-          state(TaskState.class),
-          from("since", zone),
-          to("until", zone));
+      Topic topic = optional("type").map(Topic::ofEventType).orElse(null);
+      String state = state(TaskState.class);
+      Range range = range("since", "until", zone);
+      return new EventQueries.Filter(dags, topic, state, range.from(), range.to());
     } catch (BelfryException e) {
       throw new InvalidValue(BelfryException.describe(e));
     }

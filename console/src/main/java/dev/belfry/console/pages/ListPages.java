@@ -7,7 +7,6 @@ import dev.belfry.console.query.DagChoice;
 import dev.belfry.console.query.DagQueries;
 import dev.belfry.console.query.Page;
 import dev.belfry.console.query.Queries;
-import dev.belfry.console.query.RunQueries;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.text.InvalidValue;
 import java.time.ZoneId;
@@ -46,13 +45,7 @@ record ListPages(Queries queries) {
   Map<String, ?> runs(Parameters given) {
     return filtered(
         given,
-        (dags, zone) -> {
-          RunQueries.Filter filter = given.runs(dags, zone);
-          if (filter.from() != null && filter.to() != null && filter.to().isBefore(filter.from())) {
-            throw new InvalidValue("the range ends before it begins");
-          }
-          return queries.runs().search(filter, given.page(Pages.ROWS));
-        });
+        (dags, zone) -> queries.runs().search(given.runs(dags, zone), given.page(Pages.ROWS)));
   }
 
   Map<String, ?> events(Parameters given) {
