@@ -90,20 +90,54 @@ public record Form(Deed deed, List<Input> inputs, Map<String, String> values) {
   }
 
   Command commandFor(String target) {
-    boolean leavesSuccesses =
-        deed == Deed.CLEAR_RANGE && !given("runs").equals(Optional.of(Input.RERUN));
+    Command command = CommandClient.command(deed.kind, StringUtils.substringBefore(target, "/"));
+    switch (deed.needs) {
+      case DAG -> {}
+      case NEW_RUN -> fillNewRun(command);
+      case RUN -> fillRun(command);
+      case RANGE_OF_RUNS -> fillRangeOfRuns(command);
+      case NEW_BACKFILL -> fillNewBackfill(command);
+      case BACKFILL -> command.setBackfillId(given("backfill").orElse(null));
+      case LETTER -> command.setCallbackId(given("callback").orElse(null));
+      case EACH_LETTER -> command.setCallbackId(StringUtils.substringAfter(target, "/"));
+      case POOL -> fillPool(command);
+    }
+    given(ID)
+        .ifPresent(
+            id ->
+                command.setCommandId(
+                    UUID.nameUUIDFromBytes((id + CommandClient.requestOf(command)).getBytes(UTF_8))
+                        .toString()));
+    return command;
+  }
+
+  private void fillNewRun(Command command) {
+    command.setRunId(given("run_id").orElse(null));
+    command.setLogicalDate(given("logical_date").orElse(null));
+    // A param that was left as it was is not sent, since a form cannot say null.
+    command.setTextParams(
+        changed().filter(Input::takesLines).collect(Collectors.toMap(Input::label, this::valueOf)));
+  }
+
+  private void fillRun(Command command) {
+    command.setRunId(given("run").orElse(null));
+    command.setTasks(given("task").stream().toList());
+  }
+
+  private void fillRangeOfRuns(Command command) {
+    boolean leavesSuccesses = !given("runs").equals(Optional.of(Input.RERUN));
     if (leavesSuccesses && given("only").isPresent()) {
       throw new InvalidValue(
           "a task is cleared in every run of the range, also in those that succeeded",
           "choose all of them, or leave the task empty");
     }
-    Command command = CommandClient.command(deed.kind, StringUtils.substringBefore(target, "/"));
-    command.setRunId(given("run").or(() -> given("run_id")).orElse(null));
-    command.setTasks(given("task").or(() -> given("only")).stream().toList());
-    command.setLogicalDate(given("logical_date").orElse(null));
-    command.setFrom(given("from").orElse(null));
-    command.setTo(given("to").orElse(null));
+    fillRange(command);
+    command.setTasks(given("only").stream().toList());
     command.setLatest(leavesSuccesses);
+  }
+
+  private void fillNewBackfill(Command command) {
+    fillRange(command);
     command.setReprocess(
         read(
                 "reprocess",
@@ -113,21 +147,16 @@ public record Form(Deed deed, List<Input> inputs, Map<String, String> values) {
             .orElse(null));
     command.setMaxActiveRuns(
         read("max_active_runs", text -> Scalars.number(text, 1, 1_000_000)).orElse(null));
-    command.setCallbackId(
-        deed.isBulk() ? StringUtils.substringAfter(target, "/") : given("callback").orElse(null));
-    command.setBackfillId(given("backfill").orElse(null));
+  }
+
+  private void fillRange(Command command) {
+    command.setFrom(given("from").orElse(null));
+    command.setTo(given("to").orElse(null));
+  }
+
+  private void fillPool(Command command) {
     command.setPool(given("pool").orElse(null));
     command.setSlots(read("slots", text -> Scalars.number(text, 0, 1_000_000)).orElse(null));
-    // A param that was left as it was is not sent, since a form cannot say null.
-    command.setTextParams(
-        changed().filter(Input::takesLines).collect(Collectors.toMap(Input::label, this::valueOf)));
-    given(ID)
-        .ifPresent(
-            id ->
-                command.setCommandId(
-                    UUID.nameUUIDFromBytes((id + CommandClient.requestOf(command)).getBytes(UTF_8))
-                        .toString()));
-    return command;
   }
 
   private Stream<Input> changed() {
