@@ -1,5 +1,7 @@
 package dev.belfry.console;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Role;
 import dev.belfry.client.Threads;
@@ -40,17 +42,18 @@ public final class Console implements Role {
       TopicSetup.Options retention,
       Plugins plugins) {}
 
+  private final Options options;
   private final Projector projector;
   private final SchedulerCount schedulers;
   private final KafkaSender sender;
-  private final Javalin server;
+  private final Guard guard;
+  private final Queries queries;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private volatile @Nullable Javalin server;
 
-  /*
-   */
   public Console(Cluster cluster, Options options, Supplier<FolderReport> folder) {
-
-    var guard =
+    this.options = options;
+    guard =
         new Guard(
             options.url(),
             options.token(),
@@ -61,7 +64,6 @@ public final class Console implements Role {
     projector = new Projector(cluster, database, definitions, options.retention());
     schedulers = new SchedulerCount(cluster);
     sender = new KafkaSender(cluster);
-    Threads.failWithAny(ended, List.of(projector.ended()));
     var outside =
         new Queries.Outside(
             Clock.systemUTC(),
@@ -70,11 +72,18 @@ public final class Console implements Role {
             schedulers::get,
             projector::percentRead,
             folder);
-    server = Site.of(guard, Queries.on(database, definitions, outside), sender);
+    queries = Queries.on(database, definitions, outside);
+  }
+
+  @Override
+  public void start() {
+    Threads.failWithAny(ended, List.of(projector.start()));
+    schedulers.start();
+    // Javalin starts a thread as soon as it is created, so the constructor cannot do this.
+    server = Site.of(guard, queries, sender);
     try {
       server.start(options.host(), options.port());
     } catch (RuntimeException e) {
-      close();
       throw new BelfryException(
           "the console cannot listen on "
               + options.host()
@@ -86,9 +95,11 @@ public final class Console implements Role {
     }
   }
 
-  /** The port that it listens on, which was chosen for it if it was given 0. */
+  /**
+   * Once it has started, the port that it listens on, which was chosen for it if it was given 0.
+   */
   public int port() {
-    return server.port();
+    return requireNonNull(server).port();
   }
 
   @Override
@@ -108,7 +119,9 @@ public final class Console implements Role {
 
   @Override
   public void close() {
-    server.stop();
+    if (server != null) {
+      server.stop();
+    }
     sender.close();
     schedulers.close();
     projector.close();

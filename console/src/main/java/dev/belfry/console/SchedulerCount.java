@@ -20,16 +20,22 @@ final class SchedulerCount implements AutoCloseable {
 
   private record Answer(@Nullable Integer count, long at) {}
 
-  private final Admin admin;
+  private final Cluster cluster;
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Threads.named("vitals"));
+  private @Nullable Admin admin;
   private volatile Answer last = new Answer(0, System.nanoTime());
 
   SchedulerCount(Cluster cluster) {
-    this.admin = cluster.admin();
+    this.cluster = cluster;
+  }
+
+  synchronized void start() {
+    Admin opened = cluster.admin();
+    admin = opened;
     var unused =
         thread.scheduleWithFixedDelay(
-            () -> last = new Answer(ask(cluster), System.nanoTime()),
+            () -> last = new Answer(ask(opened), System.nanoTime()),
             0,
             EVERY.toMillis(),
             TimeUnit.MILLISECONDS);
@@ -41,17 +47,19 @@ final class SchedulerCount implements AutoCloseable {
     return System.nanoTime() - answer.at() > OUTDATED.toNanos() ? null : answer.count();
   }
 
-  private @Nullable Integer ask(Cluster cluster) {
+  private @Nullable Integer ask(Admin opened) {
     try {
-      return cluster.countSchedulers(admin);
+      return cluster.countSchedulers(opened);
     } catch (BelfryException | KafkaException e) {
       return null;
     }
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     thread.shutdownNow();
-    admin.close(Duration.ZERO);
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
   }
 }

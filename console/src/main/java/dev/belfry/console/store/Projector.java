@@ -52,18 +52,21 @@ public final class Projector implements AutoCloseable {
   private final TopicSetup.Options retention;
 
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
-  private final CompletableFuture<Void> ended;
+  private volatile CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
   private volatile int percentRead;
   private volatile boolean closing;
 
   public Projector(
       Cluster cluster, Database database, Definitions definitions, TopicSetup.Options retention) {
-
     this.cluster = cluster;
     this.database = database;
     this.definitions = definitions;
     this.retention = retention;
-    this.ended =
+  }
+
+  /** The result fails if it cannot go on. */
+  public CompletableFuture<Void> start() {
+    reading =
         Threads.start(
             "projector",
             () -> {
@@ -72,15 +75,12 @@ public final class Projector implements AutoCloseable {
                 followUntilDeleted();
               }
             });
+    return reading;
   }
 
   /** Completes once the database can be queried. */
   public CompletableFuture<Void> opened() {
     return opened;
-  }
-
-  public CompletableFuture<Void> ended() {
-    return ended;
   }
 
   /** How much of the history that there was at the start has been read. */
@@ -175,6 +175,6 @@ public final class Projector implements AutoCloseable {
   @Override
   public void close() {
     closing = true;
-    Threads.awaitEnd(ended, Duration.ofSeconds(10));
+    Threads.awaitEnd(reading, Duration.ofSeconds(10));
   }
 }
