@@ -35,17 +35,19 @@ import org.jspecify.annotations.Nullable;
 final class DagWatcher implements Role {
   private static final Duration EVERY = Duration.ofSeconds(1);
 
+  /** The same text is sent again if it turns from broken to sound, or back. */
+  private record Submission(String text, boolean isBroken, @Nullable String fault) {}
+
   private final Path folder;
   private final Terminal terminal;
   private final Settings settings;
   private final Consumer<FolderReport> reports;
 
-  /** By DAG, the text or the rejection that was last sent. */
-  private final Map<String, Object> published = new LinkedHashMap<>();
+  /** By DAG, what was last sent. */
+  private final Map<String, Submission> published = new LinkedHashMap<>();
 
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
-  private final CompletableFuture<Void> closing = new CompletableFuture<>();
-  private final CompletableFuture<Void> ended;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private final BrokenFiles brokenFiles = new BrokenFiles();
   private final Set<String> everRejected = new HashSet<>();
   private final Instant startedAt = Instant.now();
@@ -58,7 +60,11 @@ final class DagWatcher implements Role {
     this.folder = folder;
     this.terminal = terminal;
     this.settings = settings;
-    this.ended = Threads.start("dags", this::run);
+  }
+
+  @Override
+  public void start() {
+    Threads.failWithAny(ended, List.of(Threads.start("dags", this::run)));
   }
 
   Optional<String> firstDag() {
@@ -82,7 +88,7 @@ final class DagWatcher implements Role {
         tellOnce(List.of("cannot publish " + folder + " just now: " + BelfryException.describe(e)));
       }
       ready.complete(null);
-    } while (!Threads.awaitEnd(closing, EVERY));
+    } while (!Threads.awaitEnd(ended, EVERY));
   }
 
   private void publish(DagFiles.Scan scan) {
@@ -128,18 +134,19 @@ final class DagWatcher implements Role {
   }
 
   private void send(Map<String, String> texts, Map<String, BrokenFiles.Rejection> rejected) {
-    Map<String, Object> changed = new LinkedHashMap<>(rejected);
-    changed.putAll(texts);
+    Map<String, Submission> changed = new LinkedHashMap<>();
+    rejected.forEach(
+        (id, rejection) ->
+            changed.put(id, new Submission(rejection.text(), true, rejection.fault())));
+    texts.forEach((id, text) -> changed.put(id, new Submission(text, false, null)));
     changed.entrySet().removeAll(published.entrySet());
     Map<String, String> documents = new LinkedHashMap<>();
     Map<String, String> faults = new HashMap<>();
     changed.forEach(
-        (id, sent) -> {
-          documents.put(
-              id,
-              sent instanceof BrokenFiles.Rejection rejection ? rejection.text() : (String) sent);
-          if (sent instanceof BrokenFiles.Rejection rejection && rejection.fault() != null) {
-            faults.put(id, rejection.fault());
+        (id, submission) -> {
+          documents.put(id, submission.text());
+          if (submission.fault() != null) {
+            faults.put(id, submission.fault());
           }
         });
     if (!changed.isEmpty()) {
@@ -172,6 +179,6 @@ final class DagWatcher implements Role {
 
   @Override
   public void close() {
-    closing.complete(null);
+    ended.complete(null);
   }
 }
