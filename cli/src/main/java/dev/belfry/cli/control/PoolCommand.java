@@ -26,7 +26,7 @@ public final class PoolCommand implements Subcommand {
   @Nullable String name;
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "SLOTS")
-  @Nullable Integer slots;
+  @Nullable Integer permits;
 
   @Mixin Sending sending = new Sending();
 
@@ -34,10 +34,10 @@ public final class PoolCommand implements Subcommand {
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
-    if (slots != null) {
+    if (permits != null) {
       Command command = CommandClient.command(CommandKind.SET_POOL, "");
       command.setPool(name);
-      command.setSlots(slots);
+      command.setSlots(permits);
       return Sending.accepted(sending.send(command, terminal, settings));
     }
     List<Row> pools =

@@ -82,7 +82,7 @@ public final class WhyCommand implements Subcommand {
     return true;
   }
 
-  /** A pool's status, and not a run's, says who holds its slots. */
+  /** A pool's status, and not a run's, says who holds its permits. */
   private static void nameHolders(Cluster cluster, List<RunStatus> runs) {
     runs.stream()
         .flatMap(status -> status.getWaits().stream())

@@ -7,16 +7,29 @@ import dev.belfry.client.Threads;
 import dev.belfry.client.history.EventHistory;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** Prints what happens from now on, as readable lines. */
+/**
+ * Prints what happens from its start on, as readable lines. Belfry goes on if it fails, so it is no
+ * role.
+ */
 final class EventFeed implements AutoCloseable {
-  private final EventHistory history;
-  private final CompletableFuture<Void> ended;
+  private record Following(EventHistory history, CompletableFuture<Void> ended) {}
+
+  private final Cluster cluster;
+  private final Terminal terminal;
+  private volatile @Nullable Following following;
 
   EventFeed(Cluster cluster, Terminal terminal) {
+    this.cluster = cluster;
+    this.terminal = terminal;
+  }
+
+  /** It waits for Kafka to say where the topics end. */
+  void start() {
     EventLines lines = EventLines.live();
-    history = EventHistory.fromNow(cluster);
-    ended =
+    EventHistory history = EventHistory.fromNow(cluster);
+    CompletableFuture<Void> ended =
         Threads.start(
             "feed",
             () -> {
@@ -30,11 +43,15 @@ final class EventFeed implements AutoCloseable {
                     terminal::flush);
               }
             });
+    following = new Following(history, ended);
   }
 
   @Override
   public void close() {
-    history.stop();
-    Threads.awaitEnd(ended, Duration.ofSeconds(2));
+    Following started = following;
+    if (started != null) {
+      started.history().stop();
+      Threads.awaitEnd(started.ended(), Duration.ofSeconds(2));
+    }
   }
 }

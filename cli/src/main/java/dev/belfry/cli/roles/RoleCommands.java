@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
 
 /** The commands that run one role. Start as many of each as are wanted. */
 public abstract class RoleCommands implements Subcommand {
-  static final int DEFAULT_SLOTS = 32;
+  static final int DEFAULT_CAPACITY = 32;
   static final int DEFAULT_PORT = 8080;
 
   @Option(
@@ -39,7 +39,7 @@ public abstract class RoleCommands implements Subcommand {
           "Holds its name and local copies, all of which may be deleted. Default: ~/.local/state/belfry.")
   @Nullable Path stateFolder;
 
-  abstract Role start(Home home, Terminal terminal, Settings settings);
+  abstract Role create(Home home, Terminal terminal, Settings settings);
 
   @Override
   public boolean run(Terminal terminal, Settings settings) {
@@ -51,7 +51,7 @@ public abstract class RoleCommands implements Subcommand {
         lifetime -> {
           Home home = lifetime.add(Home.claim(parent, role));
           lifetime.monitor(role, settings);
-          Role started = lifetime.add(start(home, terminal, settings));
+          Role started = lifetime.add(create(home, terminal, settings));
           // A console that is cut off can still show what it has, and says on each page that it is.
           if (!(started instanceof Console)) {
             lifetime.add(new KafkaWatch(settings.cluster()));
@@ -107,17 +107,17 @@ public abstract class RoleCommands implements Subcommand {
     return port;
   }
 
-  static int checkedSlots(int slots) {
-    if (slots < 1) {
+  static int checkedCapacity(int capacity) {
+    if (capacity < 1) {
       throw new WrongUsage("--slots must be at least 1");
     }
-    return slots;
+    return capacity;
   }
 
   @CommandLine.Command(name = "scheduler", description = "Run a scheduler.")
   public static final class SchedulerCommand extends RoleCommands {
     @Override
-    Role start(Home home, Terminal terminal, Settings settings) {
+    Role create(Home home, Terminal terminal, Settings settings) {
       return new Scheduler(
           settings.cluster(),
           new Scheduler.Options(
@@ -140,7 +140,7 @@ public abstract class RoleCommands implements Subcommand {
     @Nullable Integer port;
 
     @Override
-    Role start(Home home, Terminal terminal, Settings settings) {
+    Role create(Home home, Terminal terminal, Settings settings) {
       int usual =
           settings.consoleUrl().map(URI::getPort).filter(named -> named > 0).orElse(DEFAULT_PORT);
       return new Console(
@@ -158,16 +158,16 @@ public abstract class RoleCommands implements Subcommand {
         names = "--slots",
         paramLabel = "N",
         description = "How many tasks it runs at once. Default: 32.")
-    int slots = DEFAULT_SLOTS;
+    int capacity = DEFAULT_CAPACITY;
 
     @Override
-    Role start(Home home, Terminal terminal, Settings settings) {
+    Role create(Home home, Terminal terminal, Settings settings) {
       return new TaskWorker(
           settings.cluster(),
           new TaskWorker.Options(
               home.name(),
               worker.queues(),
-              checkedSlots(slots),
+              checkedCapacity(capacity),
               worker.drain,
               settings.actions(worker.workdir, home.scratch())));
     }
@@ -180,7 +180,7 @@ public abstract class RoleCommands implements Subcommand {
     @Mixin WorkerOptions worker = new WorkerOptions();
 
     @Override
-    Role start(Home home, Terminal terminal, Settings settings) {
+    Role create(Home home, Terminal terminal, Settings settings) {
       return new CallbackWorker(
           settings.cluster(),
           new CallbackWorker.Options(

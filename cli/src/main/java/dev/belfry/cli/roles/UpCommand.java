@@ -81,7 +81,7 @@ public final class UpCommand implements Subcommand {
       names = "--slots",
       paramLabel = "N",
       description = "How many tasks it runs at once. Default: 32.")
-  int slots = RoleCommands.DEFAULT_SLOTS;
+  int capacity = RoleCommands.DEFAULT_CAPACITY;
 
   @Option(
       names = "--without",
@@ -169,7 +169,7 @@ public final class UpCommand implements Subcommand {
       Scheduler.prepare(cluster, settings.topics());
     }
     if (!quiet) {
-      lifetime.add(new EventFeed(cluster, terminal));
+      lifetime.add(new EventFeed(cluster, terminal)).start();
     }
     if (parts.contains(Part.CALLBACK_WORKER)) {
       Consumer<String> output =
@@ -194,7 +194,7 @@ public final class UpCommand implements Subcommand {
                   new TaskWorker.Options(
                       name,
                       RoleCommands.queuesOf(queues),
-                      RoleCommands.checkedSlots(slots),
+                      RoleCommands.checkedCapacity(capacity),
                       DRAIN,
                       actions))));
     }
