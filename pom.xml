@@ -36,6 +36,9 @@
     <build.folder>target</build.folder>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dfile.encoding=UTF-8</test.jvm>
     <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</error-prone>
+    <skip.unit.tests>${skipTests}</skip.unit.tests>
+    <it.included>**/RunningDagsIT.java</it.included>
+    <it.excluded>none</it.excluded>
     <avro.version>1.12.2</avro.version>
     <kafka.version>4.4.0</kafka.version>
   </properties>
@@ -340,6 +343,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <skipTests>${skip.unit.tests}</skipTests>
             <properties>
               <configurationParameters>jqwik.reporting.onlyFailures=true</configurationParameters>
             </properties>
@@ -370,6 +374,16 @@
       <properties>
         <build.folder>target/quick</build.folder>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
+    <!-- All that `mvn verify` leaves out, and nothing else: the tests on real processes but for the main job's. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <skip.unit.tests>true</skip.unit.tests>
+        <it.included>**/*IT.java</it.included>
+        <it.excluded>**/RunningDagsIT.java</it.excluded>
       </properties>
     </profile>
 

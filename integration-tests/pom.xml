@@ -58,6 +58,12 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <includes>
+            <include>${it.included}</include>
+          </includes>
+          <excludes>
+            <exclude>${it.excluded}</exclude>
+          </excludes>
           <systemPropertyVariables>
             <belfry.project>${project.basedir}/..</belfry.project>
             <belfry.distribution>deploy/${build.folder}/belfry/belfry</belfry.distribution>

@@ -1,5 +1,8 @@
 package dev.belfry.cli;
 
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 

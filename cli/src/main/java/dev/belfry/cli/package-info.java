@@ -1,4 +1,4 @@
-/** The {@code belfry} command: its entry point, and what its subcommands share. */
+/** The {@code belfry} command: its entry point, which knows every subcommand. */
 @NullMarked
 package dev.belfry.cli;
 

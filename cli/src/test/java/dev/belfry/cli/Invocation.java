@@ -1,5 +1,6 @@
 package dev.belfry.cli;
 
+import dev.belfry.cli.common.Terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;

@@ -10,7 +10,7 @@ public interface Role extends AutoCloseable {
   /**
    * It may wait for Kafka or a scheduler. Whether or not it returns, {@link #close} must follow.
    */
-  default void start() {}
+  void start();
 
   /** Completes once it is doing its work. */
   CompletableFuture<Void> ready();

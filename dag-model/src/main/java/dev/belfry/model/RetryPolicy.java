@@ -1,6 +1,6 @@
 package dev.belfry.model;
 
-import dev.belfry.model.text.Durations;
+import org.apache.commons.lang3.ObjectUtils;
 import java.time.Duration;
 
 /** How often to try again, and after how long. */
@@ -12,7 +12,7 @@ public record RetryPolicy(int retries, Duration delay, double backoff, Duration 
 
   /** The same, but at least as long as a server asked for, up to the longest delay. */
   public Duration delayBefore(int retry, Duration asked) {
-    return Durations.longer(delayBefore(retry), Durations.shorter(asked, maxDelay));
+    return ObjectUtils.max(delayBefore(retry), ObjectUtils.min(asked, maxDelay));
   }
 
   /** Retries count from 1. */

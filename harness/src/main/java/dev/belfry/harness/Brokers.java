@@ -2,7 +2,7 @@ package dev.belfry.harness;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.belfry.cli.Logging;
+import dev.belfry.cli.common.Logging;
 import dev.belfry.client.Cluster;
 import dev.belfry.embedded.EmbeddedKafka;
 import dev.belfry.embedded.EmbeddedRegistry;

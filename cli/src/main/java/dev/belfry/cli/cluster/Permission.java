@@ -1,6 +1,6 @@
 package dev.belfry.cli.cluster;
 
-import dev.belfry.cli.Subcommand;
+import dev.belfry.cli.common.Subcommand;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Topic;
 import dev.belfry.text.Resources;

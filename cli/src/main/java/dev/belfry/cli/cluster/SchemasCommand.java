@@ -1,9 +1,9 @@
 package dev.belfry.cli.cluster;
 
-import dev.belfry.cli.Format;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Format;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroBinary;

@@ -2,9 +2,9 @@ package dev.belfry.cli.control;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.CommandClient;
 import dev.belfry.client.Topic;

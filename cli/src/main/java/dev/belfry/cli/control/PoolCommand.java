@@ -1,8 +1,8 @@
 package dev.belfry.cli.control;
 
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.CommandClient;
 import dev.belfry.client.TopicReader;
 import dev.belfry.commands.Command;

@@ -1,6 +1,6 @@
 package dev.belfry.cli.control;
 
-import dev.belfry.cli.Documents;
+import dev.belfry.cli.common.Documents;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Ownership;
 import dev.belfry.client.history.PublishedDag;

@@ -2,10 +2,10 @@ package dev.belfry.cli.control;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.cli.EventLines;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.EventLines;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.CommandClient;
 import dev.belfry.client.Topic;

@@ -3,10 +3,10 @@ package dev.belfry.cli.lookup;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.cli.Format;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Format;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.cli.control.Sending;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.CommandClient;

@@ -1,7 +1,7 @@
 package dev.belfry.cli.lookup;
 
 import dev.belfry.callbacks.EventSelector;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Topic;
 import dev.belfry.client.history.EventHistory;

@@ -2,7 +2,7 @@ package dev.belfry.cli.offline;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;

@@ -2,12 +2,12 @@ package dev.belfry.cli.offline;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.cli.Documents;
-import dev.belfry.cli.EventLines;
-import dev.belfry.cli.Format;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Documents;
+import dev.belfry.cli.common.EventLines;
+import dev.belfry.cli.common.Format;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.history.PublishedDag;
 import dev.belfry.model.Dag;

@@ -1,10 +1,10 @@
 package dev.belfry.cli.offline;
 
-import dev.belfry.cli.EventLines;
-import dev.belfry.cli.Format;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.EventLines;
+import dev.belfry.cli.common.Format;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.history.Latest;
 import dev.belfry.commands.Command;
 import dev.belfry.events.DagRunStateChanged;

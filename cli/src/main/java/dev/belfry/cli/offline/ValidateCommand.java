@@ -1,10 +1,10 @@
 package dev.belfry.cli.offline;
 
-import dev.belfry.cli.Documents;
-import dev.belfry.cli.Format;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Documents;
+import dev.belfry.cli.common.Format;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.model.Dag;
 import dev.belfry.model.document.DagFiles;
 import dev.belfry.text.Spelling;

@@ -1,8 +1,8 @@
 package dev.belfry.cli.roles;
 
-import dev.belfry.cli.Documents;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Documents;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.CommandClient;
 import dev.belfry.client.Ownership;
 import dev.belfry.client.Role;

@@ -3,7 +3,7 @@ package dev.belfry.cli.roles;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.belfry.cli.Ports;
+import dev.belfry.cli.common.Ports;
 import dev.belfry.embedded.EmbeddedKafka;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;

@@ -1,7 +1,7 @@
 package dev.belfry.cli.roles;
 
-import dev.belfry.cli.EventLines;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.EventLines;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Threads;
 import dev.belfry.client.history.EventHistory;

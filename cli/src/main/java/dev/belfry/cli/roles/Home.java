@@ -2,7 +2,7 @@ package dev.belfry.cli.roles;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.belfry.cli.Settings;
+import dev.belfry.cli.common.Settings;
 import dev.belfry.schemas.BelfryException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

@@ -1,7 +1,7 @@
 package dev.belfry.cli.roles;
 
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Obstacle;
 import dev.belfry.client.Role;
 import dev.belfry.client.Threads;

@@ -3,11 +3,11 @@ package dev.belfry.cli.roles;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.callbacks.CallbackWorker;
-import dev.belfry.cli.EventLines;
-import dev.belfry.cli.Logging;
-import dev.belfry.cli.Settings;
-import dev.belfry.cli.Subcommand;
-import dev.belfry.cli.Terminal;
+import dev.belfry.cli.common.EventLines;
+import dev.belfry.cli.common.Logging;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.KafkaWatch;
 import dev.belfry.client.Role;
 import dev.belfry.console.Console;

@@ -1,7 +1,7 @@
 package dev.belfry.model.document;
 
 import dev.belfry.model.ScheduleSpec;
-import dev.belfry.model.calendar.CalendarFile;
+import dev.belfry.model.dayfiles.CalendarFile;
 import dev.belfry.model.calendar.PublicHolidays;
 import dev.belfry.model.text.Field;
 import dev.belfry.text.DateSpelling;

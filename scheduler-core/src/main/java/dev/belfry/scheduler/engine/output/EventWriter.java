@@ -76,7 +76,7 @@ public final class EventWriter {
     // An archived run can still be marked. Its version may have gone, and its callbacks with it.
     emit(
         event,
-        hook == null || (run.version().number >= 0 && run.isArchived())
+        hook == null || run.isArchived()
             ? List.of()
             : callbacks(
                 run.version(),

@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;

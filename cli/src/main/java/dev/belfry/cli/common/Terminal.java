@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -53,11 +53,11 @@ public final class Terminal {
     this.attended = attended;
   }
 
-  PrintWriter out() {
+  public PrintWriter out() {
     return new PrintWriter(out, true, UTF_8);
   }
 
-  PrintWriter err() {
+  public PrintWriter err() {
     return err;
   }
 

@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;

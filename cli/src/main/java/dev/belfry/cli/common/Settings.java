@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -82,7 +82,7 @@ public final class Settings {
   private @Nullable Cluster cluster;
   private boolean wasRunning;
 
-  Settings(@Nullable Path file, Map<String, String> environment) {
+  public Settings(@Nullable Path file, Map<String, String> environment) {
     this.named =
         file != null
             ? file
@@ -259,7 +259,7 @@ public final class Settings {
         .orElse(null);
   }
 
-  String explain(RuntimeException failure) {
+  public String explain(RuntimeException failure) {
     Throwable cause =
         failure instanceof CompletionException
             ? requireNonNullElse(failure.getCause(), failure)

@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 /** One thing that {@code belfry} does. Its options are its fields. */
 public interface Subcommand {

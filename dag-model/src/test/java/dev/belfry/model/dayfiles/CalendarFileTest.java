@@ -1,4 +1,4 @@
-package dev.belfry.model.calendar;
+package dev.belfry.model.dayfiles;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;

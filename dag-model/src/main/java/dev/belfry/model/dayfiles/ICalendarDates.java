@@ -1,4 +1,4 @@
-package dev.belfry.model.calendar;
+package dev.belfry.model.dayfiles;
 
 import dev.belfry.model.text.Durations;
 import dev.belfry.model.timetable.RecurrenceRule;

@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

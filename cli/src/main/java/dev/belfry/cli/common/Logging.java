@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
@@ -72,7 +72,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
 
-  static void setFormat(String name) {
+  public static void setFormat(String name) {
     if (!name.matches("(?i)text|json")) {
       throw new BelfryException("log.format must be text or json, but is '" + name + "'");
     }
@@ -82,7 +82,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
   /**
    * What a process says besides its log takes the log's format, so that a collector gets only one.
    */
-  static String asLogLine(String text) {
+  public static String asLogLine(String text) {
     return json ? Json.write(fieldsOf(Instant.now(), Level.INFO, text.strip())) : text;
   }
 
@@ -91,7 +91,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         Map.of("time", time.toString(), "level", level.toString(), "message", message));
   }
 
-  static void setLevel(String name) {
+  public static void setLevel(String name) {
     Level level = Level.toLevel(name, null);
     if (level == null) {
       throw new BelfryException(

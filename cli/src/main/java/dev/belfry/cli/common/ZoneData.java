@@ -1,4 +1,4 @@
-package dev.belfry.cli;
+package dev.belfry.cli.common;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +15,7 @@ public final class ZoneData {
   private ZoneData() {}
 
   /** It must come before any use of a time zone. */
-  static void useNewest() {
+  public static void useNewest() {
     try (InputStream shipped = ZoneData.class.getResourceAsStream("/org/threeten/bp/TZDB.dat");
         InputStream own =
             Files.newInputStream(Path.of(System.getProperty("java.home"), "lib", "tzdb.dat"))) {
