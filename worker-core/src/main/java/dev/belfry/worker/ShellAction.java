@@ -165,7 +165,11 @@ final class ShellAction {
             .collect(
                 Collectors.toMap(name -> name, name -> requireNonNull(variables.remove(name))));
     Supervisor supervisor = fixed.isEmpty() ? idle.pollFirst() : null;
-    if (supervisor == null || !supervisor.isReusable()) {
+    if (supervisor != null && !supervisor.isReusable()) {
+      supervisor.close();
+      supervisor = null;
+    }
+    if (supervisor == null) {
       Map<String, String> environment = new HashMap<>(inherited);
       environment.putAll(fixed);
       supervisor = new Supervisor(settings.scratch(), commands(), environment);

@@ -8,10 +8,7 @@ import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.text.Resources;
 import java.io.BufferedReader;
-import java.io.File;
-import java.io.FileReader;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -21,8 +18,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,14 +34,15 @@ final class Supervisor implements AutoCloseable {
               + Resources.text(Supervisor.class, "supervise.sh"))
           .replaceAll("(?m)^ *#.*\n", "");
 
-  private static final ExecutorService READERS =
-      Executors.newCachedThreadPool(Threads.named("output"));
   private static final String LAPSED =
       "stopped, because its worker was frozen or cut off for longer than its lease";
+  private static final String KILLED = "its supervisor was killed";
   private static final Duration MAX_WAIT = Duration.ofMillis(250);
+
+  /** How long a process that outlives its script may still add to the log. */
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
 
-  private final File fifo;
+  private final Path fifo;
   private final Process process;
   private final BufferedReader answers;
   private boolean reusable = true;
@@ -65,7 +61,7 @@ final class Supervisor implements AutoCloseable {
   }
 
   Supervisor(Path scratch, Path commands, Map<String, String> environment) throws IOException {
-    fifo = scratch.resolve(UUID.randomUUID() + ".fifo").toFile();
+    fifo = scratch.resolve(UUID.randomUUID() + ".fifo");
     var builder =
         new ProcessBuilder("bash", "-c", SCRIPT, "belfry", fifo.toString(), commands.toString())
             .directory(scratch.toFile())
@@ -81,7 +77,7 @@ final class Supervisor implements AutoCloseable {
 
   /** Not after a stop, nor while a process that escaped could write into the next attempt's log. */
   boolean isReusable() {
-    return reusable && process.isAlive();
+    return reusable && process.isAlive() && Files.exists(fifo);
   }
 
   /**
@@ -96,18 +92,21 @@ final class Supervisor implements AutoCloseable {
       Consumer<String> log)
       throws IOException {
     reusable = false;
-    tell(
-        Stream.of(
-                Stream.of(folder, UUID.randomUUID(), execution.pause.toMillis() / 100),
-                variables.entrySet().stream()
-                    .map(variable -> variable.getKey() + "=" + variable.getValue()),
-                Stream.of(""),
-                command.stream(),
-                Stream.of("", execution.secondsOfLease()))
-            .flatMap(Function.identity()));
-    var output = new Output(log);
-    CompletableFuture<Void> closed = CompletableFuture.runAsync(output, READERS);
-    try {
+    try (var output = ScriptOutput.open(fifo)) {
+      tell(
+          Stream.of(
+                  Stream.of(folder, UUID.randomUUID(), execution.pause.toMillis() / 100),
+                  variables.entrySet().stream()
+                      .map(variable -> variable.getKey() + "=" + variable.getValue()),
+                  Stream.of(""),
+                  command.stream(),
+                  Stream.of("", execution.secondsOfLease()))
+              .flatMap(Function.identity()));
+      if (!"started".equals(answers.readLine())) {
+        throw new IOException(KILLED);
+      }
+      output.start(log);
+      CompletableFuture<Void> closed = output.ended();
       // Most scripts close their output by exiting, and then the first question finds them done.
       execution.awaitStopOr(closed, MAX_WAIT);
       for (Duration wait = Duration.ofMillis(1);
@@ -119,7 +118,7 @@ final class Supervisor implements AutoCloseable {
         tell(Stream.of(execution.secondsOfLease()));
         String answer = answers.readLine();
         if (answer == null) {
-          throw new IOException("its supervisor was killed");
+          throw new IOException(KILLED);
         }
         if (answer.equals("stopped")) {
           execution.stop(AttemptOutcome.LOST, LAPSED);
@@ -143,8 +142,6 @@ final class Supervisor implements AutoCloseable {
             closed.isDone() ? new CompletableFuture<>() : closed,
             closed.isDone() ? wait : MAX_WAIT);
       }
-    } finally {
-      output.detach();
     }
   }
 
@@ -163,37 +160,5 @@ final class Supervisor implements AutoCloseable {
   @Override
   public void close() {
     org.apache.commons.io.IOUtils.closeQuietly(process.getOutputStream());
-  }
-
-  /**
-   * Reads one script's output until nobody has it open, which a process that escaped may put off
-   * for ever.
-   */
-  private final class Output implements Runnable {
-    private Consumer<String> log;
-
-    Output(Consumer<String> log) {
-      this.log = log;
-    }
-
-    @Override
-    public void run() {
-      char[] buffer = new char[4096];
-      try (Reader reader = new FileReader(fifo, UTF_8)) {
-        for (int count = reader.read(buffer); count >= 0; count = reader.read(buffer)) {
-          pass(new String(buffer, 0, count));
-        }
-      } catch (IOException e) {
-        pass("[belfry] cannot read the output: " + e.getMessage());
-      }
-    }
-
-    private synchronized void pass(String text) {
-      log.accept(text);
-    }
-
-    synchronized void detach() {
-      log = text -> {};
-    }
   }
 }

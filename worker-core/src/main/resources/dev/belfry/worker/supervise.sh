@@ -4,9 +4,10 @@
 #
 # The worker sends words that end in NUL: the script's folder, a token, the pause between TERM and KILL in
 # tenths of a second, its variables, an empty word, its command, and another empty word. A command that
-# begins with - is run by this very bash. Then the worker asks again and again, each time with the seconds
-# left of the lease, and the answer is "running" or the exit status. Its last answer before it gives up is
-# "stopped", or the status of a script that had ended by itself and a full stop.
+# begins with - is run by this very bash. It gets the answer "started" once the script has the FIFO open.
+# Then the worker asks again and again, each time with the seconds left of the lease, and the answer is
+# "running" or the exit status. Its last answer before it gives up is "stopped", or the status of a script
+# that had ended by itself and a full stop.
 #
 # The names begin with _ so as not to change a variable that the scripts inherit.
 _fifo=$1
@@ -65,12 +66,16 @@ _serve() {
     while _next _word || exit; [[ $_word ]]; do _command+=("$_word"); done
     [[ ${_command[0]} != - ]] || _command[0]=$BASH
     _next _lease || exit
+    # If the worker has died, opening the FIFO only for writing would wait for ever. So it is first opened both ways.
     {
-      trap - "${_signals[@]}"
-      set -- "$_commands" "${_command[@]}"
-      cd -P "$_folder" && export "${_variables[@]}" && PATH=$PATH:$1 exec "${@:2}"
-    } </dev/null >"$_fifo" 2>&1 &
+      {
+        trap - "${_signals[@]}"
+        set -- "$_commands" "${_command[@]}"
+        cd -P "$_folder" && export "${_variables[@]}" && PATH=$PATH:$1 exec "${@:2}"
+      } </dev/null 2>&1 &
+    } 1<>"$_fifo" >"$_fifo" || exit
     _job=$!
+    echo started
     _variables=()
 
     while _asked || _abandon; kill -0 "$_job"; do echo running; done
