@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
 
 /** Runs actions on the calling thread, any number at once. */
-public final class ActionRunner implements AutoCloseable {
+public final class ActionRunner implements WorkRunner, AutoCloseable {
   private static final int MAX_ERROR_CHARS = 1000;
   private static final ScheduledThreadPoolExecutor TIMEOUTS =
       new ScheduledThreadPoolExecutor(1, Threads.named("timeouts"));
@@ -49,7 +49,7 @@ public final class ActionRunner implements AutoCloseable {
     }
   }
 
-  /** Makes one attempt. Whatever goes wrong is a result, never an exception. */
+  @Override
   public ActionResult run(Work work, Execution execution) {
     Future<?> timeout = stopAtTimeout(execution);
     try {

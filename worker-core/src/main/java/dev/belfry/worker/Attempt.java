@@ -46,7 +46,7 @@ final class Attempt {
     execution.log.append(masked);
   }
 
-  /** So that work that ignores its interruption can be left behind. */
+  /** Work may ignore its interruption. So it runs on another thread, which can be left behind. */
   ActionResult onOtherThread(Callable<ActionResult> work) {
     var result = new CompletableFuture<ActionResult>();
     Future<?> running = start(work, result);

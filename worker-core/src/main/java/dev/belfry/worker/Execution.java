@@ -29,17 +29,29 @@ public final class Execution {
   final Log log;
 
   private final CompletableFuture<ActionResult> stopped = new CompletableFuture<>();
-  private volatile long renewedAt = System.nanoTime();
+  private final WorkerClock clock;
+  private volatile long renewedAt;
 
   /**
    * @param lease a shell's processes stop by themselves after this long without {@link #renew},
    *     even if the worker is frozen
    */
-  public Execution(@Nullable Duration timeout, @Nullable Duration lease, Duration pause, Log log) {
+  public Execution(
+      @Nullable Duration timeout,
+      @Nullable Duration lease,
+      Duration pause,
+      Log log,
+      WorkerClock clock) {
     this.timeout = timeout;
     this.lease = lease;
     this.pause = pause;
     this.log = log;
+    this.clock = clock;
+    this.renewedAt = clock.nanoTime();
+  }
+
+  public Execution(@Nullable Duration timeout, @Nullable Duration lease, Duration pause, Log log) {
+    this(timeout, lease, pause, log, WorkerClock.SYSTEM);
   }
 
   /** The first reason given becomes the result. */
@@ -48,32 +60,33 @@ public final class Execution {
   }
 
   public void renew() {
-    renewedAt = System.nanoTime();
+    renewedAt = clock.nanoTime();
   }
 
-  boolean hasLapsed() {
-    return lease != null && System.nanoTime() - renewedAt > lease.toNanos();
+  /** Whether its lease has passed since it was last renewed. */
+  public boolean hasLapsed() {
+    return lease != null && clock.nanoTime() - renewedAt > lease.toNanos();
   }
 
   /**
-   * What is left of it but for the second that a supervisor adds, and at least 1. With no lease, a
-   * month.
+   * A supervisor waits a second longer than it is told. So this is what is left of the lease less a
+   * second, and at least 1. With no lease, it is a month.
    */
   long secondsOfLease() {
     return lease == null
         ? Duration.ofDays(30).toSeconds()
-        : Math.max(1, lease.minusNanos(System.nanoTime() - renewedAt).toSeconds() - 1);
+        : Math.max(1, lease.minusNanos(clock.nanoTime() - renewedAt).toSeconds() - 1);
   }
 
   void awaitStopOr(CompletableFuture<?> other, Duration timeout) {
-
     CompletableFuture<?> either = CompletableFuture.anyOf(other, stopped);
     Threads.awaitEnd(either, timeout);
-    // Or each wait would leave a little behind, on a future that lasts as long as the attempt.
+    // Each wait adds to a future that lasts as long as the attempt. Cancelling takes it off again.
     either.cancel(false);
   }
 
-  Optional<ActionResult> stopReason() {
+  /** Empty unless it has been told to stop. */
+  public Optional<ActionResult> stopReason() {
     return stopped.isDone() ? Optional.of(stopped.join()) : Optional.empty();
   }
 
