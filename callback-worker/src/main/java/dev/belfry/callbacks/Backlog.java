@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The events that one listener has yet to finish, and whose turn is next. An event that fails holds
- * back only its own DAG's later events. Times are those of {@link System#nanoTime}.
+ * back only its own DAG's later events. Times are in nanoseconds.
  */
 final class Backlog {
   record Item(Event event, TopicPartition partition, int weight, Runnable done) {
-    String lane() {
+    String dagId() {
       return event.dagId();
     }
   }
@@ -64,51 +64,51 @@ final class Backlog {
   }
 
   Optional<Duration> untilRetry(long now) {
-    return soonest().map(lane -> Duration.ofNanos(lane.retryAt - now));
+    return soonest().map(dag -> Duration.ofNanos(dag.retryAt - now));
   }
 
   /** A turn ends with {@link #finish}, {@link #retry} or the loss of its partition. */
   Optional<Turn> next(long now) {
     Optional<Turn> retry =
         soonest()
-            .filter(lane -> now - lane.retryAt >= 0)
-            .map(lane -> new Turn(lane.items.getFirst(), lane.last, now));
+            .filter(dag -> now - dag.retryAt >= 0)
+            .map(dag -> new Turn(dag.items.getFirst(), dag.last, now));
     if (retry.isPresent() && now - freshFirstUntil >= 0) {
       return retry;
     }
     for (Item item = fresh.poll(); item != null; item = fresh.poll()) {
-      Blocked lane = blocked.get(item.lane());
-      if (lane == null) {
+      Blocked dag = blocked.get(item.dagId());
+      if (dag == null) {
         return Optional.of(new Turn(item, null, now));
       }
-      lane.items.add(item);
+      dag.items.add(item);
     }
     return retry;
   }
 
   void finish(Turn turn, long now) {
     weights.merge(turn.item().partition(), -turn.item().weight(), Integer::sum);
-    Blocked lane = blocked.remove(turn.item().lane());
-    if (lane != null) {
-      lane.items.removeFirst();
-      lane.items.descendingIterator().forEachRemaining(fresh::addFirst);
+    Blocked dag = blocked.remove(turn.item().dagId());
+    if (dag != null) {
+      dag.items.removeFirst();
+      dag.items.descendingIterator().forEachRemaining(fresh::addFirst);
     }
     ended(turn, now);
   }
 
   void retry(Turn turn, Subscription.Failure failure, long now) {
-    Blocked lane = blocked.computeIfAbsent(turn.item().lane(), key -> new Blocked());
-    if (lane.items.isEmpty()) {
-      lane.items.add(turn.item());
+    Blocked dag = blocked.computeIfAbsent(turn.item().dagId(), key -> new Blocked());
+    if (dag.items.isEmpty()) {
+      dag.items.add(turn.item());
     }
-    lane.last = failure;
-    lane.retryAt = now + requireNonNull(failure.retryIn()).toNanos();
+    dag.last = failure;
+    dag.retryAt = now + requireNonNull(failure.retryIn()).toNanos();
     ended(turn, now);
   }
 
   void drop(Collection<TopicPartition> partitions) {
     fresh.removeIf(item -> partitions.contains(item.partition()));
-    blocked.values().removeIf(lane -> partitions.contains(lane.items.getFirst().partition()));
+    blocked.values().removeIf(dag -> partitions.contains(dag.items.getFirst().partition()));
     weights.keySet().removeAll(partitions);
   }
 
@@ -119,6 +119,6 @@ final class Backlog {
   }
 
   private Optional<Blocked> soonest() {
-    return blocked.values().stream().min(Comparator.comparingLong(lane -> lane.retryAt));
+    return blocked.values().stream().min(Comparator.comparingLong(dag -> dag.retryAt));
   }
 }

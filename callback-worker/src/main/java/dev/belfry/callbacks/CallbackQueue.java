@@ -2,8 +2,6 @@ package dev.belfry.callbacks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.client.Cluster;
-import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
@@ -13,7 +11,8 @@ import dev.belfry.schemas.Event;
 import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
 import dev.belfry.worker.Execution;
-import dev.belfry.worker.Reporter;
+import dev.belfry.worker.ReportSender;
+import dev.belfry.worker.WorkerClock;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -27,8 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecordBase;
@@ -46,7 +44,7 @@ import org.slf4j.LoggerFactory;
 final class CallbackQueue implements RecordHandler {
   private static final Logger LOG = LoggerFactory.getLogger(CallbackQueue.class);
 
-  /** One action that hangs can take only its share of the threads. */
+  /** An action may hang. So each can take only its share of the threads. */
   private static final int MAX_PER_ACTION = 64;
 
   private static final int MAX_RUNNING = 512;
@@ -67,10 +65,11 @@ final class CallbackQueue implements RecordHandler {
     final TopicPartition partition;
     final int weight;
     final CompletableFuture<Void> reported = new CompletableFuture<>();
-    final long since = System.nanoTime();
+    final long since;
     volatile @Nullable Execution execution;
 
-    Work(ConsumerRecord<String, byte[]> record, Delivery delivery) {
+    Work(ConsumerRecord<String, byte[]> record, Delivery delivery, long since) {
+      this.since = since;
       this.dagId = requireNonNullElse(record.key(), "");
       this.delivery = delivery;
       this.weight = RecordHandler.weightOf(record);
@@ -78,29 +77,38 @@ final class CallbackQueue implements RecordHandler {
     }
   }
 
-  /** The work of one action. */
-  private record Lane(Deque<Work> waiting, Set<Work> running) {}
+  /** The callbacks that have the same action. */
+  private record ActionQueue(Deque<Work> waiting, Set<Work> running) {}
 
-  private final Cluster cluster;
+  private final RecordDecoder decoder;
   private final String queue;
-  private final Reporter reporter;
+  private final ReportSender reporter;
   private final Deliverer deliverer;
   private final Duration drain;
   private final Timer successes;
   private final Timer failures;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("callback"));
-  private final Map<String, Lane> lanes = new LinkedHashMap<>();
+  private final Executor threads;
+  private final WorkerClock clock;
+  private final Map<String, ActionQueue> byAction = new LinkedHashMap<>();
   private int unconfirmed;
   private int waiting;
   private int running;
 
   CallbackQueue(
-      Cluster cluster, String queue, Reporter reporter, Deliverer deliverer, Duration drain) {
-    this.cluster = cluster;
+      RecordDecoder decoder,
+      String queue,
+      ReportSender reporter,
+      Deliverer deliverer,
+      Duration drain,
+      Executor threads,
+      WorkerClock clock) {
+    this.decoder = decoder;
     this.queue = queue;
     this.reporter = reporter;
     this.deliverer = deliverer;
     this.drain = drain;
+    this.threads = threads;
+    this.clock = clock;
     this.successes = Metrics.timer("belfry.callback.attempts", "queue", queue, "result", "success");
     this.failures = Metrics.timer("belfry.callback.attempts", "queue", queue, "result", "failure");
   }
@@ -115,7 +123,7 @@ final class CallbackQueue implements RecordHandler {
     List<Work> works =
         deliveries.stream()
             .filter(delivery -> delivery.getCallback().getQueue().equals(queue))
-            .map(delivery -> new Work(record, delivery))
+            .map(delivery -> new Work(record, delivery, clock.nanoTime()))
             .toList();
     var unused =
         CompletableFuture.allOf(
@@ -130,8 +138,7 @@ final class CallbackQueue implements RecordHandler {
   }
 
   private List<Delivery> deliveriesIn(ConsumerRecord<String, byte[]> record) {
-    Class<? extends SpecificRecordBase> type = cluster.topicNamed(record.topic()).type();
-    SpecificRecordBase value = cluster.decodeOrSkip(record, type).orElse(null);
+    SpecificRecordBase value = decoder.decode(record).orElse(null);
     if (value instanceof Delivery retry) {
       return List.of(retry);
     }
@@ -148,38 +155,38 @@ final class CallbackQueue implements RecordHandler {
   }
 
   private synchronized void add(Work work) {
-    Lane lane =
-        lanes.computeIfAbsent(
+    ActionQueue action =
+        byAction.computeIfAbsent(
             work.delivery.getCallback().getAction(),
-            action -> new Lane(new ArrayDeque<>(), new HashSet<>()));
-    lane.waiting().add(work);
+            key -> new ActionQueue(new ArrayDeque<>(), new HashSet<>()));
+    action.waiting().add(work);
     waiting += work.weight;
-    startFrom(lane);
+    startFrom(action);
   }
 
-  private void startFrom(Lane lane) {
+  private void startFrom(ActionQueue action) {
     while (running < MAX_RUNNING
-        && lane.running().size() < MAX_PER_ACTION
-        && !lane.waiting().isEmpty()) {
-      Work work = lane.waiting().remove();
-      lane.running().add(work);
+        && action.running().size() < MAX_PER_ACTION
+        && !action.waiting().isEmpty()) {
+      Work work = action.waiting().remove();
+      action.running().add(work);
       waiting -= work.weight;
       running++;
-      threads.execute(() -> run(work, lane));
+      threads.execute(() -> run(work, action));
     }
   }
 
-  private void run(Work work, Lane lane) {
+  private void run(Work work, ActionQueue action) {
     try {
-      long start = System.nanoTime();
+      long start = clock.nanoTime();
       ActionResult result =
           deliverer.deliver(work.delivery, execution -> work.execution = execution);
       (result.isFailure() ? failures : successes)
-          .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+          .record(clock.nanoTime() - start, TimeUnit.NANOSECONDS);
       if (result.outcome() == AttemptOutcome.LOST) {
         handOver(work, Duration.ZERO);
       } else {
-        report(work, Deliverer.reportOf(work.dagId, work.delivery, result));
+        report(work, DeliveryReports.of(work.dagId, work.delivery, result));
       }
     } catch (RuntimeException e) {
       // Without a report, the record would hold its partition's offset for ever.
@@ -194,22 +201,22 @@ final class CallbackQueue implements RecordHandler {
               0L,
               false));
     } finally {
-      finished(work, lane);
+      finished(work, action);
     }
   }
 
-  private synchronized void finished(Work work, Lane lane) {
-    lane.running().remove(work);
-    // To the back, so that a freed thread goes to the lane that has waited longest.
-    String action = work.delivery.getCallback().getAction();
-    lanes.remove(action);
-    if (!lane.running().isEmpty() || !lane.waiting().isEmpty()) {
-      lanes.put(action, lane);
+  private synchronized void finished(Work work, ActionQueue action) {
+    action.running().remove(work);
+    // To the back, so that a freed thread goes to the action that has waited longest.
+    String key = work.delivery.getCallback().getAction();
+    byAction.remove(key);
+    if (!action.running().isEmpty() || !action.waiting().isEmpty()) {
+      byAction.put(key, action);
     }
     if (running-- == MAX_RUNNING) {
-      lanes.values().forEach(this::startFrom);
+      byAction.values().forEach(this::startFrom);
     } else {
-      startFrom(lane);
+      startFrom(action);
     }
     notifyAll();
   }
@@ -222,51 +229,51 @@ final class CallbackQueue implements RecordHandler {
   @Override
   public synchronized void lookAfter() {
     if (isFull()) {
-      long now = System.nanoTime();
-      List<Lane> slow =
-          lanes.values().stream()
+      long now = clock.nanoTime();
+      List<ActionQueue> slow =
+          byAction.values().stream()
               .filter(
-                  lane ->
-                      !lane.waiting().isEmpty()
-                          && lane.running().stream()
+                  action ->
+                      !action.waiting().isEmpty()
+                          && action.running().stream()
                               .allMatch(work -> now - work.since > STALE.toNanos())
-                          && now - lane.waiting().getLast().since > STALE.toNanos())
+                          && now - action.waiting().getLast().since > STALE.toNanos())
               .toList();
-      slow.forEach(lane -> handOverWaiting(lane, any -> true, PUT_OFF));
+      slow.forEach(action -> handOverWaiting(action, any -> true, PUT_OFF));
     }
   }
 
   /** Running callbacks go on. The scheduler repeats one only if its outcome never arrives. */
   @Override
   public synchronized void release(Collection<TopicPartition> partitions) {
-    for (Lane lane : lanes.values()) {
-      handOverWaiting(lane, work -> partitions.contains(work.partition), Duration.ZERO);
-      lane.running().stream()
+    for (ActionQueue action : byAction.values()) {
+      handOverWaiting(action, work -> partitions.contains(work.partition), Duration.ZERO);
+      action.running().stream()
           .filter(work -> partitions.contains(work.partition))
           .forEach(
               work ->
                   handOver(work, PUT_OFF.plusMillis(work.delivery.getCallback().getTimeoutMs())));
     }
-    Threads.waitUntil(this, () -> unconfirmed == 0, REPORT_TIMEOUT);
+    clock.waitUntil(this, () -> unconfirmed == 0, REPORT_TIMEOUT);
   }
 
   @Override
   public synchronized void drain() {
-    lanes.values().forEach(lane -> handOverWaiting(lane, any -> true, Duration.ZERO));
-    if (!Threads.waitUntil(this, () -> running == 0, drain)) {
+    byAction.values().forEach(action -> handOverWaiting(action, any -> true, Duration.ZERO));
+    if (!clock.waitUntil(this, () -> running == 0, drain)) {
       LOG.warn("Stopping {} that will be run again", Spelling.count(running, "callback"));
-      lanes.values().stream()
-          .flatMap(lane -> lane.running().stream())
+      byAction.values().stream()
+          .flatMap(action -> action.running().stream())
           .map(work -> work.execution)
           .filter(Objects::nonNull)
           .forEach(execution -> execution.stop(AttemptOutcome.LOST, "the worker stopped"));
-      Threads.waitUntil(this, () -> running == 0, REPORT_TIMEOUT);
+      clock.waitUntil(this, () -> running == 0, REPORT_TIMEOUT);
     }
   }
 
-  private void handOverWaiting(Lane lane, Predicate<Work> which, Duration wait) {
-    List<Work> leaving = lane.waiting().stream().filter(which).toList();
-    lane.waiting().removeIf(which);
+  private void handOverWaiting(ActionQueue action, Predicate<Work> which, Duration wait) {
+    List<Work> leaving = action.waiting().stream().filter(which).toList();
+    action.waiting().removeIf(which);
     waiting -= leaving.stream().mapToInt(work -> work.weight).sum();
     leaving.forEach(work -> handOver(work, wait));
   }
@@ -281,7 +288,7 @@ final class CallbackQueue implements RecordHandler {
   private void report(Work work, DeliveryReport report) {
     countUnconfirmed(1);
     var unused =
-        Deliverer.send(report, reporter)
+        DeliveryReports.send(report, reporter)
             .thenRun(() -> work.reported.complete(null))
             .whenCompleteAsync((done, failure) -> countUnconfirmed(-1), threads);
   }

@@ -10,6 +10,7 @@ import dev.belfry.protocol.WorkerRole;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Reporter;
+import dev.belfry.worker.WorkerClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +21,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,24 +48,30 @@ public final class CallbackWorker implements Role {
   /** No work waits on a callback's outcome, as it does on a task's. */
   private static final Duration REPORT_LINGER = Duration.ofMillis(50);
 
+  private final Cluster cluster;
   private final Reporter reporter;
   private final WorkerId id;
-  private final Admin admin;
-  private volatile boolean draining;
+  private final Membership membership;
   private final List<String> queues;
   private final List<Role> parts = new ArrayList<>();
   private final ScheduledExecutorService beats =
       Executors.newSingleThreadScheduledExecutor(Threads.named("heartbeats"));
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private volatile boolean started;
+  private volatile boolean draining;
 
+  /**
+   * A mistake in the settings of a listener or the digest fails here, before any wait for Kafka.
+   */
   public CallbackWorker(Cluster cluster, Options options) {
     var deliverer = new Deliverer(new ActionRunner(options.actions()), options.output());
     List<Subscription> listeners =
         Subscriptions.all(cluster.config(), options.actions().plugins(), deliverer);
     this.reporter = new Reporter(cluster, Topic.POSITIONS, REPORT_LINGER);
-    cluster.verifySchemas(Topic.events());
-    this.admin = cluster.admin();
-    var membership = new GroupReader.Membership(cluster, admin, options.name(), reporter);
+    this.cluster = cluster;
+    this.membership = new Membership(cluster, options.name(), reporter);
+    RecordDecoder decoder = RecordDecoder.of(cluster);
+    WorkerClock clock = WorkerClock.SYSTEM;
     List<Topic> withCallbacks =
         List.of(
             Topic.DAG_RUN_EVENTS,
@@ -81,7 +87,15 @@ public final class CallbackWorker implements Role {
               "callbacks." + queue,
               withCallbacks,
               Instant.EPOCH,
-              new CallbackQueue(cluster, queue, reporter, deliverer, options.drain())));
+              new CallbackQueue(
+                  decoder,
+                  queue,
+                  reporter,
+                  deliverer,
+                  options.drain(),
+                  Executors.newCachedThreadPool(Threads.named("callback")),
+                  clock),
+              clock));
     }
     for (Subscription listener : listeners) {
       parts.add(
@@ -90,14 +104,24 @@ public final class CallbackWorker implements Role {
               "listeners." + listener.name(),
               listener.topics(),
               listener.from(),
-              new ListenerFeed(cluster, listener, reporter)));
+              new ListenerFeed(decoder, listener, reporter, clock),
+              clock));
     }
     if (options.digest() != null) {
-      parts.add(new Digest(membership, options.digest(), options.actions().mailer()));
+      parts.add(new Digest(membership, options.digest(), options.actions().mailer(), clock));
     }
     Threads.failWithAny(ended, parts.stream().map(Role::ended).toList());
     this.id = new WorkerId(options.name(), UUID.randomUUID().toString());
     this.queues = options.queues();
+  }
+
+  @Override
+  public void start() {
+    reporter.start();
+    cluster.verifySchemas(Topic.events());
+    membership.start();
+    parts.forEach(Role::start);
+    started = true;
     var unused = beats.scheduleWithFixedDelay(() -> beat(false), 0, BEAT_SECONDS, TimeUnit.SECONDS);
   }
 
@@ -133,14 +157,18 @@ public final class CallbackWorker implements Role {
   @Override
   public void close() {
     draining = true;
-    beats.execute(() -> beat(false));
+    if (started) {
+      beats.execute(() -> beat(false));
+    }
     parts.stream()
         .map(part -> Threads.start("closing", part::close))
         .toList()
         .forEach(CompletableFuture::join);
     beats.shutdownNow();
-    admin.close(Duration.ZERO);
-    beat(true);
+    membership.close();
+    if (started) {
+      beat(true);
+    }
     reporter.close();
     ended.complete(null);
   }

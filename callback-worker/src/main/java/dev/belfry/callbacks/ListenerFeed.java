@@ -2,14 +2,14 @@ package dev.belfry.callbacks;
 
 import dev.belfry.callbacks.Backlog.Item;
 import dev.belfry.callbacks.Backlog.Turn;
-import dev.belfry.client.Cluster;
-import dev.belfry.client.Threads;
 import dev.belfry.events.CallbackFinished;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.schemas.Event;
-import dev.belfry.worker.Reporter;
+import dev.belfry.worker.BackgroundThread;
+import dev.belfry.worker.ReportSender;
+import dev.belfry.worker.WorkerClock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
@@ -27,28 +27,38 @@ final class ListenerFeed implements RecordHandler {
   private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration IDLE = Duration.ofSeconds(5);
 
-  private final Cluster cluster;
+  private final RecordDecoder decoder;
   private final Subscription listener;
-  private final Reporter reporter;
-  private final Backlog backlog = new Backlog(System.nanoTime());
-  private final CompletableFuture<Void> ended;
+  private final ReportSender reporter;
+  private final WorkerClock clock;
+  private final Backlog backlog;
+  private final BackgroundThread thread;
   private @Nullable Turn current;
   private boolean warnedOfCurrent;
   private boolean currentReleased;
   private boolean closing;
-  private long ownedUntil = System.nanoTime();
+  private long ownedUntil;
 
-  ListenerFeed(Cluster cluster, Subscription listener, Reporter reporter) {
-    this.cluster = cluster;
+  ListenerFeed(
+      RecordDecoder decoder, Subscription listener, ReportSender reporter, WorkerClock clock) {
+    this.decoder = decoder;
     this.listener = listener;
     this.reporter = reporter;
-    this.ended = Threads.start("listener-" + listener.name(), this::run);
+    this.clock = clock;
+    this.backlog = new Backlog(clock.nanoTime());
+    this.ownedUntil = clock.nanoTime();
+    this.thread = new BackgroundThread("listener-" + listener.name());
+  }
+
+  @Override
+  public void start() {
+    thread.start(this::run);
   }
 
   @Override
   public void accept(ConsumerRecord<String, byte[]> record, Runnable done) {
-    cluster
-        .decodeOrSkip(record, cluster.topicNamed(record.topic()).type())
+    decoder
+        .decode(record)
         .map(Event::new)
         .filter(listener::wants)
         .ifPresentOrElse(
@@ -74,13 +84,25 @@ final class ListenerFeed implements RecordHandler {
 
   private void run() {
     try (Subscription.Receiver receiver = listener.receiver()) {
-      for (Turn turn = next(); turn != null; turn = next()) {
-        Optional<Subscription.Failure> failure = receiver.receive(turn.item().event(), turn.last());
-        // A plugin may leave the flag set, and nothing else interrupts this thread.
-        Thread.interrupted();
-        finished(turn, failure.orElse(null));
+      while (!isClosing()) {
+        if (!deliverNext(receiver)) {
+          awaitWork();
+        }
       }
     }
+  }
+
+  /** Makes one attempt at the event whose turn it is. Returns false if there is none just now. */
+  boolean deliverNext(Subscription.Receiver receiver) {
+    Turn turn = takeTurn();
+    if (turn == null) {
+      return false;
+    }
+    Optional<Subscription.Failure> failure = receiver.receive(turn.item().event(), turn.last());
+    // A plugin may leave the flag set, and nothing else interrupts this thread.
+    Thread.interrupted();
+    finished(turn, failure.orElse(null));
+    return true;
   }
 
   @Override
@@ -90,29 +112,31 @@ final class ListenerFeed implements RecordHandler {
   }
 
   private boolean isOwner() {
-    return ownedUntil - System.nanoTime() > 0;
+    return ownedUntil - clock.nanoTime() > 0;
   }
 
-  /** Null once the feed is closing. */
-  private synchronized @Nullable Turn next() {
-    while (!closing && current == null) {
-      if (!isOwner()) {
-        // A worker that was frozen or cut off would repeat an old event after its successor had
-        // delivered later ones.
-        Threads.waitUntil(this, () -> closing || isOwner(), IDLE);
-        continue;
-      }
-      current = backlog.next(System.nanoTime()).orElse(null);
-      if (current == null) {
-        Threads.waitUntil(
-            this,
-            () -> closing || backlog.hasFresh(),
-            backlog.untilRetry(System.nanoTime()).orElse(IDLE));
-      }
-    }
+  private synchronized boolean isClosing() {
+    return closing;
+  }
+
+  private synchronized @Nullable Turn takeTurn() {
+    // A worker that was frozen or cut off could repeat an old event after its successor had
+    // delivered later ones. So it delivers only while it has proof that it is the owner.
+    current = closing || !isOwner() ? null : backlog.next(clock.nanoTime()).orElse(null);
     currentReleased = false;
     warnedOfCurrent = false;
     return current;
+  }
+
+  private synchronized void awaitWork() {
+    if (isOwner()) {
+      clock.waitUntil(
+          this,
+          () -> closing || backlog.hasFresh(),
+          backlog.untilRetry(clock.nanoTime()).orElse(IDLE));
+    } else {
+      clock.waitUntil(this, () -> closing || isOwner(), IDLE);
+    }
   }
 
   private synchronized void finished(Turn turn, Subscription.@Nullable Failure failure) {
@@ -123,9 +147,9 @@ final class ListenerFeed implements RecordHandler {
     }
     if (!currentReleased) {
       if (failure == null || failure.retryIn() == null) {
-        backlog.finish(turn, System.nanoTime());
+        backlog.finish(turn, clock.nanoTime());
       } else {
-        backlog.retry(turn, failure, System.nanoTime());
+        backlog.retry(turn, failure, clock.nanoTime());
       }
     }
     current = null;
@@ -147,7 +171,9 @@ final class ListenerFeed implements RecordHandler {
             retryIn == null ? 0 : retryIn.toMillis(),
             false);
     CompletableFuture<Void> written =
-        wouldLoop ? CompletableFuture.completedFuture(null) : Deliverer.send(report, reporter);
+        wouldLoop
+            ? CompletableFuture.completedFuture(null)
+            : DeliveryReports.send(report, reporter);
     if (retryIn == null) {
       var unused = written.thenRun(item.done());
     }
@@ -161,10 +187,10 @@ final class ListenerFeed implements RecordHandler {
   @Override
   public synchronized void lookAfter() {
     // Throws if the feed's thread has failed, which ends the worker where it would otherwise stall.
-    ended.getNow(null);
+    thread.ended().getNow(null);
     if (current != null
         && !warnedOfCurrent
-        && System.nanoTime() - current.since() > CALL_TIMEOUT.toNanos()) {
+        && clock.nanoTime() - current.since() > CALL_TIMEOUT.toNanos()) {
       warnedOfCurrent = true;
       LOG.warn(
           "The listener {} has been in event {} of {} for over {}, and gets no other until it returns",
@@ -182,7 +208,7 @@ final class ListenerFeed implements RecordHandler {
     BooleanSupplier isBusyThere =
         () -> current != null && partitions.contains(current.item().partition());
     currentReleased |= isBusyThere.getAsBoolean();
-    Threads.waitUntil(this, () -> !isBusyThere.getAsBoolean(), CALL_TIMEOUT);
+    clock.waitUntil(this, () -> !isBusyThere.getAsBoolean(), CALL_TIMEOUT);
   }
 
   @Override
@@ -191,6 +217,10 @@ final class ListenerFeed implements RecordHandler {
       closing = true;
       notifyAll();
     }
-    Threads.awaitEnd(ended, CALL_TIMEOUT);
+    if (!thread.hasStarted()) {
+      // The listener was configured all the same. The thread closes it, and does nothing else.
+      start();
+    }
+    thread.awaitEnd(CALL_TIMEOUT);
   }
 }

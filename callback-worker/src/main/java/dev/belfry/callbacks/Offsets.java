@@ -65,8 +65,9 @@ final class Offsets {
   }
 
   /**
-   * Those that have moved since they were last committed, all as of one moment, or a restart could
-   * repeat an event and not its successor.
+   * The positions that have moved since they were last committed. If they were read at different
+   * moments, a restart could repeat an event and not its successor. So they are read under one
+   * lock.
    */
   synchronized Map<TopicPartition, OffsetAndMetadata> moved() {
     Map<TopicPartition, OffsetAndMetadata> moved = new HashMap<>();

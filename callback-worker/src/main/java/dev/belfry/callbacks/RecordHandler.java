@@ -1,5 +1,6 @@
 package dev.belfry.callbacks;
 
+import dev.belfry.worker.WorkerClock;
 import java.util.Collection;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -9,6 +10,9 @@ import org.apache.kafka.common.TopicPartition;
  * thread calls it.
  */
 interface RecordHandler {
+  /** Called once, before any record. */
+  default void start() {}
+
   /** Calls {@code done} once the record need never be read again. */
   void accept(ConsumerRecord<String, byte[]> record, Runnable done);
 
@@ -25,7 +29,7 @@ interface RecordHandler {
 
   /**
    * For a handler that needs a sequence: no other worker can have these partitions before this
-   * {@link System#nanoTime}.
+   * {@link WorkerClock#nanoTime}.
    */
   default void ownsUntil(long time) {}
 
@@ -41,6 +45,9 @@ interface RecordHandler {
    */
   void release(Collection<TopicPartition> partitions);
 
-  /** The worker is stopping. Returns once all records are done, or given up. */
+  /**
+   * The worker is stopping, perhaps before it started. Returns once all records are done, or given
+   * up.
+   */
   void drain();
 }

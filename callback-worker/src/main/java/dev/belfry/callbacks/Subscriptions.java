@@ -183,7 +183,7 @@ public final class Subscriptions {
       return result.isFailure()
           ? Optional.of(
               new Subscription.Failure(
-                  requireNonNull(result.error()), wait, Deliverer.after(delivery, result)))
+                  requireNonNull(result.error()), wait, DeliveryReports.after(delivery, result)))
           : Optional.empty();
     }
 

@@ -1,11 +1,11 @@
 package dev.belfry.tasks;
 
 import dev.belfry.client.Cluster;
-import dev.belfry.client.Threads;
 import dev.belfry.client.Topic;
 import dev.belfry.client.TopicReader;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.WorkerId;
+import dev.belfry.worker.BackgroundThread;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,47 +24,67 @@ import org.slf4j.LoggerFactory;
 final class GrantReader implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GrantReader.class);
 
-  private final KafkaConsumer<String, byte[]> consumer;
-  private final CompletableFuture<Void> ended;
+  private final Cluster cluster;
+  private final WorkerId worker;
+  private final HeldAttempts attempts;
+  private final BackgroundThread thread = new BackgroundThread("grants");
+  private volatile @Nullable KafkaConsumer<String, byte[]> consumer;
 
   GrantReader(Cluster cluster, WorkerId worker, HeldAttempts attempts) {
-    consumer = cluster.consumer(Map.of("fetch.max.wait.ms", 5000), Map.of());
+    this.cluster = cluster;
+    this.worker = worker;
+    this.attempts = attempts;
+  }
+
+  /** Returns once no later grant can be missed. */
+  void start() {
+    KafkaConsumer<String, byte[]> opened =
+        cluster.consumer(Map.of("fetch.max.wait.ms", 5000), Map.of());
+    consumer = opened;
     cluster.awaitTopics(List.of(Topic.GRANTS));
     cluster.retryUntilAvailable(
         () ->
             TopicReader.startAtEnd(
-                consumer, cluster.partitions(consumer, Topic.GRANTS, worker.getName())));
-    ended =
-        Threads.start(
-            "grants",
-            () -> {
-              try {
-                while (true) {
-                  consumer
-                      .poll(Duration.ofSeconds(5))
-                      .forEach(
-                          record ->
-                              cluster
-                                  .decodeOrSkip(record, Grant.class)
-                                  .filter(grant -> grant.getWorker().equals(worker))
-                                  .ifPresent(attempts::obey));
-                }
-              } catch (WakeupException e) {
-                LOG.debug("No longer reading grants");
-              } finally {
-                // There is nothing to commit, and a fetch is in flight.
-                consumer.close(CloseOptions.timeout(Duration.ZERO));
-              }
-            });
+                opened, cluster.partitions(opened, Topic.GRANTS, worker.getName())));
+    thread.start(() -> run(opened));
+  }
+
+  private void run(KafkaConsumer<String, byte[]> opened) {
+    try {
+      while (true) {
+        opened
+            .poll(Duration.ofSeconds(5))
+            .forEach(
+                record ->
+                    cluster
+                        .decodeOrSkip(record, Grant.class)
+                        .filter(grant -> grant.getWorker().equals(worker))
+                        .ifPresent(attempts::obey));
+      }
+    } catch (WakeupException e) {
+      LOG.debug("No longer reading grants");
+    } finally {
+      closeAtOnce(opened);
+    }
+  }
+
+  /** There is nothing to commit, so a fetch in flight is not waited for. */
+  private static void closeAtOnce(KafkaConsumer<?, ?> opened) {
+    opened.close(CloseOptions.timeout(Duration.ZERO));
   }
 
   CompletableFuture<Void> ended() {
-    return ended;
+    return thread.ended();
   }
 
   @Override
   public void close() {
-    consumer.wakeup();
-    Threads.awaitEnd(ended, Duration.ofSeconds(5));
+    KafkaConsumer<?, ?> opened = consumer;
+    if (opened != null && thread.hasStarted()) {
+      opened.wakeup();
+    } else if (opened != null) {
+      closeAtOnce(opened);
+    }
+    thread.awaitEnd(Duration.ofSeconds(5));
   }
 }

@@ -1,72 +1,78 @@
 package dev.belfry.tasks;
 
-import dev.belfry.client.Threads;
 import dev.belfry.client.Topic;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Heartbeat;
-import dev.belfry.worker.Reporter;
+import dev.belfry.worker.ReportSender;
+import dev.belfry.worker.WorkerClock;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /**
  * Tells each partition that this worker lives and which attempts it runs, and stops those that it
  * could not vouch for in time.
  */
-final class Heartbeats implements AutoCloseable {
+final class Heartbeats {
   static final String CUT_OFF =
       "stopped, because its worker was frozen or could not reach Kafka for too long";
 
-  private static final Duration TICK = Duration.ofMillis(250);
-
   private final Heartbeat self;
-  private final Reporter reporter;
+  private final ReportSender reporter;
   private final HeldAttempts attempts;
-  private final CompletableFuture<Void> closing = new CompletableFuture<>();
-  private final CompletableFuture<Void> ended;
+  private final WorkerClock clock;
+  private volatile long lastBeat;
+  private volatile boolean announced;
   private volatile boolean draining;
 
-  Heartbeats(Heartbeat self, Reporter reporter, HeldAttempts attempts) {
+  Heartbeats(Heartbeat self, ReportSender reporter, HeldAttempts attempts, WorkerClock clock) {
     this.self = self;
     this.reporter = reporter;
     this.attempts = attempts;
-    beat(false);
-    this.ended = Threads.start("heartbeats", this::run);
+    this.clock = clock;
   }
 
-  CompletableFuture<Void> ended() {
-    return ended;
+  /** The first heartbeat. A worker that stops before this has nothing to take back. */
+  void announceStart() {
+    beat(false);
+    lastBeat = clock.nanoTime();
+    announced = true;
   }
 
   void announceDrain() {
     draining = true;
-    beat(false);
+    if (announced) {
+      beat(false);
+    }
   }
 
-  private void run() {
-    long lastBeat = System.nanoTime();
-    while (!Threads.awaitEnd(closing, TICK)) {
-      List<HeldAttempts.Running> running = attempts.running();
-      running.stream()
-          .filter(held -> held.lease().hasRunOut())
-          .forEach(held -> held.execution().stop(AttemptOutcome.LOST, CUT_OFF));
-      Duration interval =
-          running.stream()
-              .map(held -> held.lease().beat())
-              .min(Comparator.naturalOrder())
-              .orElse(Lease.defaultBeat());
-      if (System.nanoTime() - lastBeat >= interval.toNanos()) {
-        lastBeat = System.nanoTime();
-        beat(false);
-      }
+  void announceLeaving() {
+    if (announced) {
+      beat(true);
+    }
+  }
+
+  /** Stops the attempts whose lease has run out, and sends a heartbeat if one is due. */
+  void tick() {
+    List<HeldAttempts.Running> running = attempts.running();
+    running.stream()
+        .filter(held -> held.lease().hasRunOut())
+        .forEach(held -> held.execution().stop(AttemptOutcome.LOST, CUT_OFF));
+    Duration interval =
+        running.stream()
+            .map(held -> held.lease().beat())
+            .min(Comparator.naturalOrder())
+            .orElse(Lease.defaultBeat());
+    if (clock.nanoTime() - lastBeat >= interval.toNanos()) {
+      lastBeat = clock.nanoTime();
+      beat(false);
     }
   }
 
   private void beat(boolean leaving) {
-    long sentAt = System.nanoTime();
+    long sentAt = clock.nanoTime();
     List<HeldAttempts.Running> running = attempts.running();
     Map<Integer, List<HeldAttempts.Running>> byPartition =
         running.stream()
@@ -97,12 +103,5 @@ final class Heartbeats implements AutoCloseable {
                             held.execution().renew();
                           }));
     }
-  }
-
-  @Override
-  public void close() {
-    closing.complete(null);
-    Threads.awaitEnd(ended, Duration.ofSeconds(1));
-    beat(true);
   }
 }

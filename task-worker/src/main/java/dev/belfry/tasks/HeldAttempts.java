@@ -1,6 +1,5 @@
 package dev.belfry.tasks;
 
-import dev.belfry.client.Threads;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
@@ -10,24 +9,25 @@ import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.text.Spelling;
 import dev.belfry.worker.ActionResult;
-import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.Execution;
-import dev.belfry.worker.Reporter;
+import dev.belfry.worker.ReportSender;
 import dev.belfry.worker.Work;
+import dev.belfry.worker.WorkRunner;
+import dev.belfry.worker.WorkerClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The attempts that this worker has claimed or is running. Each takes one slot. */
+/** The attempts that this worker has claimed or is running. Each takes one unit of its capacity. */
 final class HeldAttempts {
   private static final Logger LOG = LoggerFactory.getLogger(HeldAttempts.class);
   private static final Duration LAST_GRANTS = Duration.ofSeconds(2);
@@ -35,11 +35,12 @@ final class HeldAttempts {
   record Running(AttemptId attempt, Execution execution, Lease lease) {}
 
   private final WorkerId worker;
-  private final int slots;
-  private final Reporter reporter;
-  private final LogShipper logs;
-  private final ActionRunner runner;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("attempt"));
+  private final int capacity;
+  private final ReportSender reporter;
+  private final Function<AttemptId, AttemptLog> logs;
+  private final WorkRunner runner;
+  private final Executor threads;
+  private final WorkerClock clock;
 
   /** With the time of each claim. */
   private final Map<AttemptId, Long> claimed = new HashMap<>();
@@ -47,16 +48,24 @@ final class HeldAttempts {
   private final Map<AttemptId, Running> running = new HashMap<>();
 
   HeldAttempts(
-      WorkerId worker, int slots, Reporter reporter, LogShipper logs, ActionRunner runner) {
+      WorkerId worker,
+      int capacity,
+      ReportSender reporter,
+      Function<AttemptId, AttemptLog> logs,
+      WorkRunner runner,
+      Executor threads,
+      WorkerClock clock) {
     this.worker = worker;
-    this.slots = slots;
+    this.capacity = capacity;
     this.reporter = reporter;
     this.logs = logs;
     this.runner = runner;
+    this.threads = threads;
+    this.clock = clock;
   }
 
-  synchronized boolean awaitFreeSlot(Duration timeout) {
-    return waitUntil(() -> claimed.size() + running.size() < slots, timeout);
+  synchronized boolean awaitCapacity(Duration timeout) {
+    return waitUntil(() -> claimed.size() + running.size() < capacity, timeout);
   }
 
   synchronized List<Running> running() {
@@ -64,15 +73,15 @@ final class HeldAttempts {
   }
 
   /**
-   * Returns false if no slot comes free in time. The scheduler answers every claim. An offer that
-   * was repeated is claimed once.
+   * Returns false if no capacity comes free in time. The scheduler answers every claim. An offer
+   * that was repeated is claimed once.
    */
   boolean claim(AttemptId attempt, Duration timeout) {
     synchronized (this) {
-      if (!awaitFreeSlot(timeout)) {
+      if (!awaitCapacity(timeout)) {
         return false;
       }
-      if (running.containsKey(attempt) || claimed.putIfAbsent(attempt, System.nanoTime()) != null) {
+      if (running.containsKey(attempt) || claimed.putIfAbsent(attempt, clock.nanoTime()) != null) {
         return true;
       }
     }
@@ -98,7 +107,9 @@ final class HeldAttempts {
     Long claimedAt = takeClaim(attempt);
     if (grant.getKind() == GrantKind.START && !running.containsKey(attempt)) {
       Lease lease =
-          claimedAt == null ? null : new Lease(Duration.ofMillis(grant.getLeaseMs()), claimedAt);
+          claimedAt == null
+              ? null
+              : new Lease(Duration.ofMillis(grant.getLeaseMs()), claimedAt, clock);
       if (lease == null || lease.isHalfGone()) {
         giveBack(attempt);
       } else {
@@ -109,40 +120,43 @@ final class HeldAttempts {
 
   private void start(Grant grant, Lease lease) {
     AttemptId attempt = grant.getAttempt();
-    LogShipper.AttemptLog log = logs.open(attempt);
+    AttemptLog log = logs.apply(attempt);
     var execution =
         new Execution(
             grant.getTimeoutMs() == null ? null : Duration.ofMillis(grant.getTimeoutMs()),
             lease.length(),
             lease.pause(),
-            log);
+            log,
+            clock);
     running.put(attempt, new Running(attempt, execution, lease));
-    threads.execute(
-        () -> {
-          try {
-            long start = System.nanoTime();
-            ActionResult ran = runner.run(Work.of(grant), execution);
-            Duration took = Duration.ofNanos(System.nanoTime() - start);
-            Instant end = Instant.now();
-            log.close(ran.error());
-            ActionResult result =
-                ran.isFailure() && ran.outcome() != AttemptOutcome.LOST && lease.hasRunOut()
-                    ? ran.as(AttemptOutcome.LOST, Heartbeats.CUT_OFF)
-                    : ran;
-            if (result.outcome() == AttemptOutcome.LOST) {
-              LOG.warn(
-                  "Attempt {} of {} in {} {} is lost: {}",
-                  attempt.getAttempt(),
-                  attempt.getTaskId(),
-                  attempt.getDagId(),
-                  attempt.getRunId(),
-                  result.error());
-            }
-            report(attempt, result, end, took);
-          } finally {
-            finished(attempt);
-          }
-        });
+    threads.execute(() -> run(grant, execution, lease, log));
+  }
+
+  private void run(Grant grant, Execution execution, Lease lease, AttemptLog log) {
+    AttemptId attempt = grant.getAttempt();
+    try {
+      long start = clock.nanoTime();
+      ActionResult ran = runner.run(Work.of(grant), execution);
+      Duration took = Duration.ofNanos(clock.nanoTime() - start);
+      Instant end = clock.now();
+      log.close(ran.error());
+      ActionResult result =
+          ran.isFailure() && ran.outcome() != AttemptOutcome.LOST && lease.hasRunOut()
+              ? ran.as(AttemptOutcome.LOST, Heartbeats.CUT_OFF)
+              : ran;
+      if (result.outcome() == AttemptOutcome.LOST) {
+        LOG.warn(
+            "Attempt {} of {} in {} {} is lost: {}",
+            attempt.getAttempt(),
+            attempt.getTaskId(),
+            attempt.getDagId(),
+            attempt.getRunId(),
+            result.error());
+      }
+      report(attempt, result, end, took);
+    } finally {
+      finished(attempt);
+    }
   }
 
   /** Lets attempts finish for a while, then stops them as lost, so that their retries apply. */
@@ -170,8 +184,7 @@ final class HeldAttempts {
   }
 
   private void giveBack(AttemptId attempt) {
-    report(
-        attempt, ActionResult.of(AttemptOutcome.NOT_STARTED, null), Instant.now(), Duration.ZERO);
+    report(attempt, ActionResult.of(AttemptOutcome.NOT_STARTED, null), clock.now(), Duration.ZERO);
   }
 
   private void report(AttemptId attempt, ActionResult result, Instant end, Duration took) {
@@ -189,6 +202,6 @@ final class HeldAttempts {
   }
 
   private boolean waitUntil(BooleanSupplier condition, Duration timeout) {
-    return Threads.waitUntil(this, condition, timeout);
+    return clock.waitUntil(this, condition, timeout);
   }
 }

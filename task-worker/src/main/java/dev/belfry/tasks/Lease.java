@@ -2,6 +2,7 @@ package dev.belfry.tasks;
 
 import dev.belfry.model.text.Durations;
 import dev.belfry.worker.Execution;
+import dev.belfry.worker.WorkerClock;
 import java.time.Duration;
 
 /**
@@ -12,13 +13,15 @@ final class Lease {
   private static final Duration DEFAULT_BEAT = Duration.ofSeconds(15);
 
   private final Duration granted;
+  private final WorkerClock clock;
   private volatile long heardAt;
 
   /**
-   * @param claimedAt by {@link System#nanoTime}; the scheduler's own count cannot have begun
+   * @param claimedAt by {@link WorkerClock#nanoTime}; the scheduler's own count cannot have begun
    *     earlier
    */
-  Lease(Duration granted, long claimedAt) {
+  Lease(Duration granted, long claimedAt, WorkerClock clock) {
+    this.clock = clock;
     this.granted = granted;
     this.heardAt = claimedAt;
   }
@@ -45,11 +48,11 @@ final class Lease {
   }
 
   boolean hasRunOut() {
-    return System.nanoTime() - heardAt > length().toNanos();
+    return clock.nanoTime() - heardAt > length().toNanos();
   }
 
-  /** A grant that took this long to arrive has expired. */
+  /** A grant may arrive late. If over half its lease has gone by then, it is given back. */
   boolean isHalfGone() {
-    return System.nanoTime() - heardAt > length().toNanos() / 2;
+    return clock.nanoTime() - heardAt > length().toNanos() / 2;
   }
 }

@@ -1,12 +1,13 @@
 package dev.belfry.tasks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Threads;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
-import dev.belfry.worker.Execution;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -30,25 +31,28 @@ final class LogShipper implements AutoCloseable {
   private static final long FLUSH_MILLIS = 500;
 
   private final Cluster cluster;
-  private final Producer<String, byte[]> producer;
-  private final Set<AttemptLog> open = ConcurrentHashMap.newKeySet();
+  private final Set<ShippedLog> open = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService flusher =
       Executors.newSingleThreadScheduledExecutor(Threads.named("logs"));
+  private volatile @Nullable Producer<String, byte[]> producer;
 
   LogShipper(Cluster cluster) {
     this.cluster = cluster;
-    this.producer =
+  }
+
+  void start() {
+    producer =
         cluster.producer(Map.of("linger.ms", 20, "max.block.ms", 1000, "compression.type", "lz4"));
     var unused =
         flusher.scheduleWithFixedDelay(
-            () -> open.forEach(AttemptLog::flush),
+            () -> open.forEach(ShippedLog::flush),
             FLUSH_MILLIS,
             FLUSH_MILLIS,
             TimeUnit.MILLISECONDS);
   }
 
   AttemptLog open(AttemptId attempt) {
-    var log = new AttemptLog(attempt);
+    var log = new ShippedLog(attempt);
     open.add(log);
     return log;
   }
@@ -56,10 +60,12 @@ final class LogShipper implements AutoCloseable {
   @Override
   public void close() {
     flusher.shutdown();
-    producer.close(Duration.ofSeconds(5));
+    if (producer != null) {
+      producer.close(Duration.ofSeconds(5));
+    }
   }
 
-  final class AttemptLog implements Execution.Log {
+  private final class ShippedLog implements AttemptLog {
     private final AttemptId attempt;
     private final LogChunks text = new LogChunks(this::send);
     private @Nullable String unsentAction;
@@ -67,7 +73,7 @@ final class LogShipper implements AutoCloseable {
 
     private boolean atLineStart = true;
 
-    private AttemptLog(AttemptId attempt) {
+    private ShippedLog(AttemptId attempt) {
       this.attempt = attempt;
     }
 
@@ -90,7 +96,8 @@ final class LogShipper implements AutoCloseable {
       text.append(printed);
     }
 
-    synchronized void close(@Nullable String error) {
+    @Override
+    public synchronized void close(@Nullable String error) {
       open.remove(this);
       if (error != null) {
         append((atLineStart ? "" : "\n") + "[belfry] " + error + "\n");
@@ -104,7 +111,7 @@ final class LogShipper implements AutoCloseable {
       sendAction();
     }
 
-    /** An attempt may print nothing that it could travel with. */
+    /** The action travels with the first chunk. If nothing is printed, it gets an empty one. */
     private void sendAction() {
       if (unsentAction != null) {
         send("");
@@ -115,17 +122,18 @@ final class LogShipper implements AutoCloseable {
       var chunk = new LogChunk(attempt, chunks++, part, unsentAction);
       unsentAction = null;
       var unused =
-          producer.send(
-              cluster.record(attempt.getDagId(), chunk),
-              (metadata, failure) -> {
-                if (failure != null) {
-                  LOG.warn(
-                      "Part of the log of {} {} is lost: {}",
-                      attempt.getDagId(),
-                      attempt.getTaskId(),
-                      BelfryException.describe(failure));
-                }
-              });
+          requireNonNull(producer, "not started")
+              .send(
+                  cluster.record(attempt.getDagId(), chunk),
+                  (metadata, failure) -> {
+                    if (failure != null) {
+                      LOG.warn(
+                          "Part of the log of {} {} is lost: {}",
+                          attempt.getDagId(),
+                          attempt.getTaskId(),
+                          BelfryException.describe(failure));
+                    }
+                  });
     }
   }
 }

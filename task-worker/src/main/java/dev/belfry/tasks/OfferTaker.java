@@ -6,6 +6,7 @@ import dev.belfry.client.Cluster;
 import dev.belfry.client.Threads;
 import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.worker.BackgroundThread;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -25,11 +26,12 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads one queue through its share group while there is a free slot. It holds no record while a
+ * Reads one queue through its share group while there is free capacity. It holds no record while a
  * task runs.
  */
 final class OfferTaker implements AutoCloseable {
@@ -38,7 +40,7 @@ final class OfferTaker implements AutoCloseable {
   private static final int DEFAULT_DELIVERY_LIMIT = 5;
 
   /**
-   * Short tasks free a slot within this time. Offers that wait longer go back, for other workers.
+   * Short tasks free capacity within this time. Offers that wait longer go back, for other workers.
    */
   private static final Duration HOLD = Duration.ofMillis(200);
 
@@ -54,15 +56,20 @@ final class OfferTaker implements AutoCloseable {
   private final Cluster cluster;
   private final HeldAttempts attempts;
   private final Timer waits;
-  private final ShareConsumer<String, byte[]> consumer;
-  private final CompletableFuture<Void> ended;
+  private final String queue;
+  private final BackgroundThread thread = new BackgroundThread("offers");
+  private volatile @Nullable ShareConsumer<String, byte[]> opened;
   private long emptyPolls;
   private volatile boolean closing;
 
-  OfferTaker(Cluster cluster, String queue, int batch, HeldAttempts attempts) {
+  OfferTaker(Cluster cluster, String queue, HeldAttempts attempts) {
     this.waits = Metrics.timer("belfry.queue.wait", "queue", queue);
     this.cluster = cluster;
     this.attempts = attempts;
+    this.queue = queue;
+  }
+
+  void start(int batch) {
     Map<String, Object> settings =
         cluster.settings(
             "consumer.",
@@ -76,7 +83,7 @@ final class OfferTaker implements AutoCloseable {
                 "record_limit",
                 "max.poll.records",
                 batch,
-                // A worker whose slots are all taken does not poll, for as long as its tasks take.
+                // A worker with no free capacity does not poll, for as long as its tasks take.
                 "max.poll.interval.ms",
                 Integer.MAX_VALUE));
     // A share consumer refuses these, which the same file may set for others.
@@ -94,17 +101,18 @@ final class OfferTaker implements AutoCloseable {
                 "heartbeat.interval.ms",
                 "group.protocol",
                 "group.remote.assignor"));
-    this.consumer =
+    ShareConsumer<String, byte[]> consumer =
         new KafkaShareConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
     consumer.subscribe(List.of(cluster.offersTopic(queue)));
-    this.ended = Threads.start("offers", this::run);
+    opened = consumer;
+    thread.start(() -> run(consumer));
   }
 
   /**
    * How many offers to fetch at once. Each delivery of a batch takes at least its first offer, so
    * none reaches the group's limit of deliveries.
    */
-  static int batchFor(Cluster cluster, int slots) {
+  static int batchFor(Cluster cluster, int capacity) {
     var group = new ConfigResource(ConfigResource.Type.GROUP, cluster.taskWorkersGroup());
     try (Admin admin = cluster.admin()) {
       ConfigEntry limit =
@@ -118,22 +126,22 @@ final class OfferTaker implements AutoCloseable {
       return Math.max(
           1,
           Math.min(
-              slots / 2,
+              capacity / 2,
               (limit == null ? DEFAULT_DELIVERY_LIMIT : Integer.parseInt(limit.value())) - 1));
     }
   }
 
   CompletableFuture<Void> ended() {
-    return ended;
+    return thread.ended();
   }
 
-  private void run() {
+  private void run(ShareConsumer<String, byte[]> consumer) {
     try {
       while (!closing) {
         // A poll that comes back empty leaves a fetch in flight, so polling stops only after one
         // that did not.
-        if (emptyPolls > 0 || attempts.awaitFreeSlot(HOLD)) {
-          takeSome();
+        if (emptyPolls > 0 || attempts.awaitCapacity(HOLD)) {
+          takeSome(consumer);
         }
       }
     } catch (WakeupException e) {
@@ -143,7 +151,7 @@ final class OfferTaker implements AutoCloseable {
     }
   }
 
-  private void takeSome() {
+  private void takeSome(ShareConsumer<String, byte[]> consumer) {
     try {
       boolean room = true;
       for (ConsumerRecord<String, byte[]> record :
@@ -157,7 +165,7 @@ final class OfferTaker implements AutoCloseable {
         }
         consumer.acknowledge(record, room ? AcknowledgeType.ACCEPT : AcknowledgeType.RELEASE);
       }
-      if (!room || !attempts.awaitFreeSlot(Duration.ZERO)) {
+      if (!room || !attempts.awaitCapacity(Duration.ZERO)) {
         consumer.commitAsync();
       }
     } catch (RetriableException e) {
@@ -169,7 +177,9 @@ final class OfferTaker implements AutoCloseable {
   @Override
   public void close() {
     closing = true;
-    consumer.wakeup();
-    Threads.awaitEnd(ended, Duration.ofSeconds(5));
+    if (opened != null) {
+      opened.wakeup();
+    }
+    thread.awaitEnd(Duration.ofSeconds(5));
   }
 }

@@ -10,12 +10,14 @@ import dev.belfry.protocol.WorkerRole;
 import dev.belfry.worker.ActionRunner;
 import dev.belfry.worker.ActionSettings;
 import dev.belfry.worker.Reporter;
+import dev.belfry.worker.WorkerClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** One task worker process. */
@@ -24,29 +26,39 @@ public final class TaskWorker implements Role {
    * How to run.
    *
    * @param name stays the same across restarts, and no two live workers share it
-   * @param slots how many attempts it runs at once
+   * @param slots its capacity: how many attempts it runs at once
    * @param drain how long its attempts may go on once it is told to stop
    */
   public record Options(
       String name, List<String> queues, int slots, Duration drain, ActionSettings actions) {}
 
+  private final Cluster cluster;
   private final Options options;
   private final Reporter reporter;
   private final LogShipper logs;
   private final HeldAttempts attempts;
   private final Heartbeats heartbeats;
+  private final HeartbeatTimer heartbeatTimer;
   private final GrantReader grants;
   private final List<OfferTaker> offers;
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   public TaskWorker(Cluster cluster, Options options) {
     var id = new WorkerId(options.name(), UUID.randomUUID().toString());
+    this.cluster = cluster;
     this.options = options;
     this.reporter = new Reporter(cluster, Topic.LOGS, Duration.ZERO);
-
     this.logs = new LogShipper(cluster);
     this.attempts =
-        new HeldAttempts(id, options.slots(), reporter, logs, new ActionRunner(options.actions()));
+        new HeldAttempts(
+            id,
+            options.slots(),
+            reporter,
+            logs::open,
+            new ActionRunner(options.actions()),
+            Executors.newCachedThreadPool(Threads.named("attempt")),
+            WorkerClock.SYSTEM);
     this.grants = new GrantReader(cluster, id, attempts);
     this.heartbeats =
         new Heartbeats(
@@ -61,28 +73,39 @@ public final class TaskWorker implements Role {
                 false,
                 0L),
             reporter,
-            attempts);
-    int batch = OfferTaker.batchFor(cluster, options.slots());
+            attempts,
+            WorkerClock.SYSTEM);
+    this.heartbeatTimer = new HeartbeatTimer(heartbeats);
     // Kafka may give a member only some of the topics that it asks for, so each queue has a member
     // of its own.
     this.offers =
-        options.queues().stream()
-            .map(queue -> new OfferTaker(cluster, queue, batch, attempts))
-            .toList();
+        options.queues().stream().map(queue -> new OfferTaker(cluster, queue, attempts)).toList();
     Threads.failWithAny(
         ended,
         Stream.concat(
-                Stream.of(grants.ended(), heartbeats.ended()),
+                Stream.of(grants.ended(), heartbeatTimer.ended()),
                 offers.stream().map(OfferTaker::ended))
             .toList());
+  }
+
+  /** A claim is answered by a grant. So offers are taken last, once grants are being read. */
+  @Override
+  public void start() {
+    reporter.start();
+    logs.start();
+    grants.start();
+    heartbeatTimer.start();
+    int batch = OfferTaker.batchFor(cluster, options.slots());
+    offers.forEach(taker -> taker.start(batch));
     Gauge.builder("belfry.worker.slots", options::slots).register(Metrics.globalRegistry);
     Gauge.builder("belfry.worker.busy.slots", () -> attempts.running().size())
         .register(Metrics.globalRegistry);
+    ready.complete(null);
   }
 
   @Override
   public CompletableFuture<Void> ready() {
-    return CompletableFuture.completedFuture(null);
+    return ready;
   }
 
   @Override
@@ -99,7 +122,7 @@ public final class TaskWorker implements Role {
     heartbeats.announceDrain();
     attempts.drain(options.drain());
     grants.close();
-    heartbeats.close();
+    heartbeatTimer.close();
     logs.close();
     reporter.close();
     ended.complete(null);
