@@ -1,0 +1,89 @@
+package dev.belfry.tasks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.protocol.AttemptId;
+import dev.belfry.protocol.AttemptOutcome;
+import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Grant;
+import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.WorkerId;
+import dev.belfry.worker.ActionResult;
+import dev.belfry.worker.ManualExecutor;
+import dev.belfry.worker.RecordedReports;
+import dev.belfry.worker.VirtualClock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The decisions of a worker with a capacity of two. An attempt ends when its thread is run. */
+final class TestWorker {
+  static final WorkerId ID = new WorkerId("w", "1");
+
+  /** A grant is for a minute. That less the pause of 10 s and a margin of 2 s is left to run. */
+  static final Duration LEASE = Duration.ofSeconds(48);
+
+  final VirtualClock clock = new VirtualClock();
+  final RecordedReports reports = new RecordedReports();
+  final ManualExecutor threads = new ManualExecutor();
+  final List<String> closedLogs = new ArrayList<>();
+
+  /** What an action that is not stopped ends with. */
+  ActionResult result = ActionResult.of(AttemptOutcome.SUCCESS, null);
+
+  Duration takes = Duration.ZERO;
+
+  final HeldAttempts attempts =
+      new HeldAttempts(
+          ID,
+          2,
+          reports,
+          this::logOf,
+          (work, execution) -> {
+            clock.advance(takes);
+            return execution.stopReason().orElse(result);
+          },
+          threads,
+          clock);
+
+  static AttemptId attempt(String dagId) {
+    return new AttemptId(dagId, "run", "task", 1);
+  }
+
+  boolean claim(String dagId) {
+    return attempts.claim(attempt(dagId), Duration.ZERO);
+  }
+
+  void answer(String dagId, GrantKind kind) {
+    attempts.obey(new Grant(attempt(dagId), ID, kind, "{}", "{}", null, 60_000L, List.of(), 0L));
+  }
+
+  void start(String dagId) {
+    assertThat(claim(dagId)).isTrue();
+    answer(dagId, GrantKind.START);
+  }
+
+  /** Each as its DAG and its outcome. */
+  List<String> results() {
+    return reports.of(AttemptResult.class).stream()
+        .map(ended -> ended.getAttempt().getDagId() + " " + ended.getOutcome())
+        .toList();
+  }
+
+  AttemptResult onlyResult() {
+    assertThat(reports.of(AttemptResult.class)).hasSize(1);
+    return reports.of(AttemptResult.class).get(0);
+  }
+
+  private AttemptLog logOf(AttemptId attempt) {
+    return new AttemptLog() {
+      @Override
+      public void append(String text) {}
+
+      @Override
+      public void close(String error) {
+        closedLogs.add(attempt.getDagId() + ": " + error);
+      }
+    };
+  }
+}
