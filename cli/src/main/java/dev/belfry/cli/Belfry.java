@@ -1,12 +1,12 @@
 package dev.belfry.cli;
 
-import dev.belfry.cli.common.ZoneData;
-import dev.belfry.cli.common.Settings;
-import dev.belfry.cli.common.Subcommand;
-import dev.belfry.cli.common.Terminal;
 import dev.belfry.cli.cluster.AclsCommand;
 import dev.belfry.cli.cluster.DoctorCommand;
 import dev.belfry.cli.cluster.SchemasCommand;
+import dev.belfry.cli.common.Settings;
+import dev.belfry.cli.common.Subcommand;
+import dev.belfry.cli.common.Terminal;
+import dev.belfry.cli.common.ZoneData;
 import dev.belfry.cli.control.BackfillCommand;
 import dev.belfry.cli.control.DagCommands;
 import dev.belfry.cli.control.PoolCommand;

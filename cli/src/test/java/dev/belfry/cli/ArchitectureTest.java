@@ -1,18 +1,12 @@
 package dev.belfry.cli;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -27,6 +21,10 @@ import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.task.TaskMachine;
 import dev.belfry.schemas.Event;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The boundaries that docs/architecture.md describes. */
 class ArchitectureTest {
@@ -34,14 +32,26 @@ class ArchitectureTest {
 
   /** Each may use only those before it. The engine's own package comes last. */
   private static final List<String> ENGINE_PACKAGES =
-      List.of("state", "output", "task", "run", "schedule", "waits", "alerts", "operator", "explain", "upkeep");
+      List.of(
+          "state",
+          "output",
+          "task",
+          "run",
+          "schedule",
+          "waits",
+          "alerts",
+          "operator",
+          "explain",
+          "upkeep");
 
   private static final JavaClasses BELFRY =
       new ClassFileImporter()
-          .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+          .withImportOption(
+              location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
           .importPackages("dev.belfry");
 
-  private static final ArchRule NO_CYCLE = slices().matching("dev.belfry.(**)").should().beFreeOfCycles();
+  private static final ArchRule NO_CYCLE =
+      slices().matching("dev.belfry.(**)").should().beFreeOfCycles();
 
   @Test
   void noPackagesFormACycle() {
@@ -52,7 +62,8 @@ class ArchitectureTest {
   void aCycleWouldBeFound() {
     JavaClasses tangle = new ClassFileImporter().importPackages("dev.belfry.cli.tangle");
 
-    assertThatThrownBy(() -> NO_CYCLE.check(tangle)).hasMessageContainingAll("Cycle detected", "Hen", "Egg");
+    assertThatThrownBy(() -> NO_CYCLE.check(tangle))
+        .hasMessageContainingAll("Cycle detected", "Hen", "Egg");
   }
 
   /** Each row is a package under dev.belfry, and the others that it may use. */
@@ -94,7 +105,11 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat(
             JavaClass.Predicates.resideInAnyPackage(
-                    "java..", "org.jspecify..", "org.apache.avro..", "dev.belfry.plugin", "dev.belfry.events")
+                    "java..",
+                    "org.jspecify..",
+                    "org.apache.avro..",
+                    "dev.belfry.plugin",
+                    "dev.belfry.events")
                 .or(JavaClass.Predicates.type(Event.class)))
         .check(BELFRY);
   }
@@ -108,7 +123,9 @@ class ArchitectureTest {
         .dependOnClassesThat(
             describe(
                 "are not of Kafka's clients or of Streams",
-                used -> used.getName().matches("kafka\\..*|org\\.apache\\.kafka\\.(?!clients|common|streams).*")))
+                used ->
+                    used.getName()
+                        .matches("kafka\\..*|org\\.apache\\.kafka\\.(?!clients|common|streams).*")))
         .check(BELFRY);
   }
 
@@ -129,7 +146,8 @@ class ArchitectureTest {
   void noRoleStartsAThreadInAConstructor() {
     noClasses()
         .that()
-        .resideInAnyPackage("..scheduler..", "..worker..", "..tasks..", "..callbacks..", "..console..")
+        .resideInAnyPackage(
+            "..scheduler..", "..worker..", "..tasks..", "..callbacks..", "..console..")
         .should()
         .callMethodWhere(
             describe(
@@ -156,7 +174,8 @@ class ArchitectureTest {
                   "are of the engine, beyond " + allowed,
                   used ->
                       used.getPackageName().startsWith(ENGINE)
-                          && allowed.stream().noneMatch(own -> used.getPackageName().equals(ENGINE + "." + own))))
+                          && allowed.stream()
+                              .noneMatch(own -> used.getPackageName().equals(ENGINE + "." + own))))
           .check(BELFRY);
     }
   }
@@ -168,7 +187,10 @@ class ArchitectureTest {
         .hasSameElementsAs(ENGINE_PACKAGES);
   }
 
-  /** A run and its tasks refer to each other, and so do the sealed inputs. The rules in between do not. */
+  /**
+   * A run and its tasks refer to each other, and so do the sealed inputs. The rules in between do
+   * not.
+   */
   @Test
   void theEnginesRulesFormNoCycleOfClassesEither() {
     slices()
@@ -202,7 +224,8 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("dev.belfry.state")
         .orShould()
-        .callMethodWhere(describe("reads the store", call -> call.getTargetOwner().isEquivalentTo(Rows.class)))
+        .callMethodWhere(
+            describe("reads the store", call -> call.getTargetOwner().isEquivalentTo(Rows.class)))
         .check(BELFRY);
   }
 
@@ -233,11 +256,16 @@ class ArchitectureTest {
         .accessTargetWhere(
             describe(
                 "is " + owner.getSimpleName() + "." + methods,
-                access -> access.getTargetOwner().isEquivalentTo(owner) && access.getName().matches(methods)))
+                access ->
+                    access.getTargetOwner().isEquivalentTo(owner)
+                        && access.getName().matches(methods)))
         .check(BELFRY);
   }
 
-  /** A verb that writes returns nothing or begins with "note", and checking a gate may ask others for something. */
+  /**
+   * A verb that writes returns nothing or begins with "note", and checking a gate may ask others
+   * for something.
+   */
   @Test
   void explainOnlyReads() {
     noClasses()
@@ -284,7 +312,9 @@ class ArchitectureTest {
                 "reads the time or draws a number",
                 call ->
                     call.getTargetOwner().getPackageName().startsWith("java.")
-                        && call.getName().matches("now|currentTimeMillis|nanoTime|random|randomUUID|systemDefault")))
+                        && call.getName()
+                            .matches(
+                                "now|currentTimeMillis|nanoTime|random|randomUUID|systemDefault")))
         .check(BELFRY);
   }
 }

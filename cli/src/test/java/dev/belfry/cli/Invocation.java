@@ -1,8 +1,8 @@
 package dev.belfry.cli;
 
-import dev.belfry.cli.common.Terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.cli.common.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.Map;

@@ -5,6 +5,7 @@ import dev.belfry.plugin.Listener;
 import dev.belfry.plugin.Plugin;
 import dev.belfry.plugin.Timetable;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Event;
 import dev.belfry.text.InvalidValue;
 import dev.belfry.text.Spelling;
 import java.io.IOException;
@@ -20,7 +21,6 @@ import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import org.snakeyaml.engine.v2.events.Event;
 
 /**
  * The plugins in a folder. Each jar there, and each folder of jars, has a class loader of its own.

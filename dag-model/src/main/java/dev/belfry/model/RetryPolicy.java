@@ -1,7 +1,7 @@
 package dev.belfry.model;
 
-import org.apache.commons.lang3.ObjectUtils;
 import java.time.Duration;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** How often to try again, and after how long. */
 public record RetryPolicy(int retries, Duration delay, double backoff, Duration maxDelay) {

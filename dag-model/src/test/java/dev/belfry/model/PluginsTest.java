@@ -1,25 +1,25 @@
 package dev.belfry.model;
 
-import dev.belfry.schemas.registry.AvroSerde;
-import dev.belfry.events.Callback;
-import dev.belfry.schemas.ClientConfig;
-import dev.belfry.commands.Command;
-import java.nio.file.Files;
-import java.io.InputStream;
-import dev.belfry.schemas.Json;
-import java.util.List;
-import java.nio.file.Path;
-import dev.belfry.events.SlaMissed;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.commands.Command;
+import dev.belfry.events.Callback;
+import dev.belfry.events.SlaMissed;
 import dev.belfry.plugin.Listener;
+import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Event;
+import dev.belfry.schemas.Json;
+import dev.belfry.schemas.registry.AvroSerde;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PluginsTest {
   public static final class Quiet implements Listener {
@@ -30,7 +30,8 @@ class PluginsTest {
   }
 
   @Test
-  void aPluginSeesThePluginApiAndTheEventsAndNothingElseOfBelfry(@TempDir Path folder) throws Exception {
+  void aPluginSeesThePluginApiAndTheEventsAndNothingElseOfBelfry(@TempDir Path folder)
+      throws Exception {
     String file = Quiet.class.getName().replace('.', '/') + ".class";
     try (var jar = new JarOutputStream(Files.newOutputStream(folder.resolve("quiet.jar")));
         InputStream compiled = Quiet.class.getResourceAsStream("/" + file)) {
@@ -40,13 +41,16 @@ class PluginsTest {
       jar.write(Quiet.class.getName().getBytes(UTF_8));
     }
 
-    ClassLoader loader = Plugins.in(folder).create(Listener.class, "quiet").getClass().getClassLoader();
+    ClassLoader loader =
+        Plugins.in(folder).create(Listener.class, "quiet").getClass().getClassLoader();
 
     for (Class<?> shared : List.of(Listener.class, Event.class, SlaMissed.class, Callback.class)) {
       assertThat(loader.loadClass(shared.getName())).isSameAs(shared);
     }
-    for (Class<?> hidden : List.of(Json.class, ClientConfig.class, AvroSerde.class, Command.class, Plugins.class)) {
-      assertThatThrownBy(() -> loader.loadClass(hidden.getName())).isInstanceOf(ClassNotFoundException.class);
+    for (Class<?> hidden :
+        List.of(Json.class, ClientConfig.class, AvroSerde.class, Command.class, Plugins.class)) {
+      assertThatThrownBy(() -> loader.loadClass(hidden.getName()))
+          .isInstanceOf(ClassNotFoundException.class);
     }
   }
 }

@@ -22,7 +22,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
  */
 public final class Terminal {
   /** Whoever read the output has gone, as {@code head} does. */
-  static final class ReaderLeft extends RuntimeException {
+  public static final class ReaderLeft extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
@@ -34,7 +34,7 @@ public final class Terminal {
     BOTH;
 
     /** The JVM cannot tell which of its streams are terminals. */
-    static Attended fromStartScript() {
+    public static Attended fromStartScript() {
       return valueOf(System.getProperty("belfry.attended", NOTHING.name()));
     }
   }

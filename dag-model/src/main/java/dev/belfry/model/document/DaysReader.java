@@ -1,8 +1,8 @@
 package dev.belfry.model.document;
 
 import dev.belfry.model.ScheduleSpec;
-import dev.belfry.model.dayfiles.CalendarFile;
 import dev.belfry.model.calendar.PublicHolidays;
+import dev.belfry.model.dayfiles.CalendarFile;
 import dev.belfry.model.text.Field;
 import dev.belfry.text.DateSpelling;
 import dev.belfry.text.InvalidValue;
