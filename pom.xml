@@ -36,7 +36,9 @@
     <build.folder>target</build.folder>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dfile.encoding=UTF-8</test.jvm>
     <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</error-prone>
-    <skip.unit.tests>${skipTests}</skip.unit.tests>
+    <long.unit.tests>**/EnginePropertiesTest.java, **/FoldPropertiesTest.java</long.unit.tests>
+    <unit.included>**/*Test.java</unit.included>
+    <unit.excluded>${long.unit.tests}</unit.excluded>
     <it.included>**/RunningDagsIT.java</it.included>
     <it.excluded>none</it.excluded>
     <avro.version>1.12.2</avro.version>
@@ -343,7 +345,12 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
-            <skipTests>${skip.unit.tests}</skipTests>
+            <includes>
+              <include>${unit.included}</include>
+            </includes>
+            <excludes>
+              <exclude>${unit.excluded}</exclude>
+            </excludes>
             <properties>
               <configurationParameters>jqwik.reporting.onlyFailures=true</configurationParameters>
             </properties>
@@ -377,11 +384,12 @@
       </properties>
     </profile>
 
-    <!-- All that `mvn verify` leaves out, and nothing else: the tests on real processes but for the main job's. -->
+    <!-- All that `mvn verify` leaves out, and nothing else: the slowest property tests, and most tests on real processes. -->
     <profile>
       <id>long</id>
       <properties>
-        <skip.unit.tests>true</skip.unit.tests>
+        <unit.included>${long.unit.tests}</unit.included>
+        <unit.excluded>none</unit.excluded>
         <it.included>**/*IT.java</it.included>
         <it.excluded>**/RunningDagsIT.java</it.excluded>
       </properties>

@@ -17,13 +17,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -59,8 +57,6 @@ public final class Cluster {
   private final Map<String, Topic> topics = new HashMap<>();
 
   private final Map<Class<? extends SpecificRecord>, String> subjects = new LinkedHashMap<>();
-
-  private final Map<Class<?>, String> rowSubjects = new ConcurrentHashMap<>();
 
   public Cluster(ClientConfig config) {
     this.config = config;
@@ -111,7 +107,7 @@ public final class Cluster {
     return requireNonNull(topics.get(name), name);
   }
 
-  /** A topic's record or a stored row, with the id of its schema. */
+  /** A topic's record, with the id of its schema. */
   public byte[] encode(SpecificRecord record) {
     return wire.encode(subjectOf(record.getClass()), record);
   }
@@ -203,16 +199,17 @@ public final class Cluster {
   public Map<String, Class<? extends SpecificRecord>> subjects(
       List<Class<? extends SpecificRecord>> rowTypes) {
     Map<String, Class<? extends SpecificRecord>> types = new LinkedHashMap<>();
-    Stream.concat(subjects.keySet().stream(), rowTypes.stream())
-        .forEach(type -> types.put(subjectOf(type), type));
+    subjects.forEach((type, subject) -> types.put(subject, type));
+    rowTypes.forEach(type -> types.put(rowSubject(type), type));
     return types;
   }
 
+  public String rowSubject(Class<? extends SpecificRecord> rowType) {
+    return prefix + "state-" + rowType.getSimpleName();
+  }
+
   private String subjectOf(Class<?> type) {
-    String ofTopic = subjects.get(type);
-    return ofTopic != null
-        ? ofTopic
-        : rowSubjects.computeIfAbsent(type, row -> prefix + "state-" + row.getSimpleName());
+    return requireNonNull(subjects.get(type), type.getName());
   }
 
   /** A record for the topic that holds its type. */

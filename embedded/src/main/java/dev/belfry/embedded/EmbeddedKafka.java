@@ -2,8 +2,8 @@ package dev.belfry.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.belfry.client.Threads;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Tries;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -169,7 +169,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("bootstrap.controllers", "127.0.0.1:" + options.controllerPort());
     try (Admin admin = Admin.create(settings)) {
       // A controller that has just been elected refuses requests until it has read its log.
-      for (int tries = 1; ; tries++, Threads.pause(Duration.ofMillis(100))) {
+      Tries tries = Tries.upTo(MAX_TRIES, Duration.ofMillis(100));
+      while (tries.next()) {
         try {
           admin.unregisterBroker(BROKER).all().get();
           return;
@@ -177,7 +178,7 @@ public final class EmbeddedKafka implements AutoCloseable {
           if (e.getCause() instanceof BrokerIdNotRegisteredException) {
             return;
           }
-          if (!(e.getCause() instanceof NotControllerException) || tries == MAX_TRIES) {
+          if (!(e.getCause() instanceof NotControllerException) || tries.isLast()) {
             throw e;
           }
         }

@@ -1,7 +1,7 @@
 package dev.belfry.embedded;
 
-import dev.belfry.client.Threads;
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Tries;
 import dev.belfry.text.Spelling;
 import java.io.IOException;
 import java.time.Duration;
@@ -83,7 +83,8 @@ final class HangingTransactions {
                     topic.partitions().stream()
                         .map(partition -> new TopicPartition(topic.name(), partition.partition())))
             .toList();
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    Tries tries = Tries.upTo(MAX_ROUNDS, Duration.ofMillis(100));
+    while (tries.next()) {
       List<Open> before = open(partitions);
       Map<Long, TransactionDescription> known =
           before.isEmpty() ? Map.of() : coordinatorsView(before);
@@ -97,7 +98,6 @@ final class HangingTransactions {
             .flatMap(open -> markerFor(open, known.get(open.producer().producerId())).stream())
             .toList();
       }
-      Threads.pause(Duration.ofMillis(100));
     }
     throw new BelfryException("its transactions do not settle");
   }

@@ -2,18 +2,17 @@ package dev.belfry.console.pages;
 
 import static java.util.stream.Collectors.joining;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.belfry.console.store.Definition;
 import dev.belfry.model.Task;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.model.TriggerRule;
 import dev.belfry.schemas.AvroJson;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
 import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
@@ -34,8 +33,8 @@ public record GraphLayout(int width, int height, List<Box> boxes, List<String> e
 
   private static final int MAX_EDGES = 400;
   private static final int WIDEST_LABEL = 250;
-  private static final Map<TaskGraph, GraphLayout> KNOWN =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Cache<TaskGraph, GraphLayout> KNOWN =
+      Caffeine.newBuilder().weakKeys().build();
 
   public record Box(
       String taskId, String label, String note, int x, int y, int width, int height) {}
@@ -51,12 +50,11 @@ public record GraphLayout(int width, int height, List<Box> boxes, List<String> e
         graph.size() <= MAX_TASKS
             && definition.dag().tasks().stream().mapToInt(task -> task.upstream().size()).sum()
                 <= MAX_EDGES;
-    return small
-        ? Optional.of(KNOWN.computeIfAbsent(graph, GraphLayout::layOut))
-        : Optional.empty();
+    return small ? Optional.of(KNOWN.get(graph, GraphLayout::layOut)) : Optional.empty();
   }
 
-  private static GraphLayout layOut(TaskGraph graph) {
+  /** ELK does not promise that two layouts can run at once. */
+  private static synchronized GraphLayout layOut(TaskGraph graph) {
     ElkNode root = ElkGraphUtil.createGraph();
     root.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT)
         .setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 44.0)

@@ -6,66 +6,66 @@ import java.time.Instant;
 /** Takes each message for a DAG to the class that acts on it. */
 final class DagMessages implements Message.DagHandler {
   private final Instant now;
-  private final Rules rules;
+  private final Wiring parts;
 
-  DagMessages(Instant now, Rules rules) {
+  DagMessages(Instant now, Wiring parts) {
     this.now = now;
-    this.rules = rules;
+    this.parts = parts;
   }
 
   @Override
   public void on(Message.OfClaim message) {
-    rules.grants.claim(message.body());
+    parts.grants.claim(message.body());
   }
 
   @Override
   public void on(Message.OfResult message) {
-    rules.results.receive(message.body(), sentAt(message));
+    parts.results.receive(message.body(), sentAt(message));
   }
 
   @Override
   public void on(Message.OfHeartbeat message) {
-    rules.watchdog.heartbeat(message.body());
+    parts.watchdog.heartbeat(message.body());
   }
 
   @Override
   public void on(Message.OfDelivery message) {
-    rules.callbackRetries.receive(message.body());
+    parts.callbackRetries.receive(message.body());
   }
 
   @Override
   public void on(Message.OfPublication message) {
-    rules.publishing.receive(message.body(), sentAt(message));
+    parts.publishing.receive(message.body(), sentAt(message));
   }
 
   @Override
   public void on(Message.OfCommand message) {
-    rules.commands().receive(message.body(), sentAt(message));
+    parts.commands().receive(message.body(), sentAt(message));
   }
 
   @Override
   public void on(Message.OfPoolAnswer message) {
-    rules.poolGate.receive(message.body());
+    parts.poolGate.receive(message.body());
   }
 
   @Override
   public void on(Message.OfWatch message) {
-    rules.incomingWaits.receive(message.body());
+    parts.incomingWaits.receive(message.body());
   }
 
   @Override
   public void on(Message.OfWatchAnswer message) {
-    rules.outgoingWaits.receive(message.body());
+    parts.outgoingWaits.receive(message.body());
   }
 
   @Override
   public void on(Message.OfFollow message) {
-    rules.followers.receive(message.body());
+    parts.followers.receive(message.body());
   }
 
   @Override
   public void on(Message.OfSuccess message) {
-    rules.followers.receive(message.body());
+    parts.followers.receive(message.body());
   }
 
   /** The broker's clock may be ahead of this one. */

@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** One input being applied to one DAG. */
 final class DagStep implements Input.Handler {
   final DagStore store;
-  final Rules rules;
+  final Wiring parts;
   final HeldMessages held;
 
   DagStep(DagStore store, EngineSettings settings, TaskExecutors executors, Instant upSince) {
     this.store = store;
-    this.rules = new Rules(store, settings, executors, upSince);
+    this.parts = new Wiring(store, settings, executors, upSince);
     this.held =
-        new HeldMessages(store.now, store.dag, store.held, new DagMessages(store.now, rules));
+        new HeldMessages(store.now, store.dag, store.held, new DagMessages(store.now, parts));
   }
 
   /** Brings the rows up to this release and this clock. It comes before any input. */
   void catchUp() {
     Duration jump = store.timeShift.takeTime();
-    rules.migration().run();
-    rules.clockJumps().allowFor(jump);
+    parts.migration().run();
+    parts.clockJumps().allowFor(jump);
   }
 
   /** The same for a DAG that was set aside. If what was wrong still is, it throws. */
@@ -35,13 +35,13 @@ final class DagStep implements Input.Handler {
     store.versions.stored().forEach(store.versions::get);
     store.dag.comeBack();
     catchUp();
-    rules.comeback().run();
+    parts.comeback().run();
     held.applyResults();
   }
 
   Outcome apply(Input.ToDag input) {
     input.deliverTo(this);
-    rules.settler.settle();
+    parts.settler.settle();
     return finish();
   }
 
@@ -52,7 +52,7 @@ final class DagStep implements Input.Handler {
 
   @Override
   public void on(Input.Definition definition) {
-    rules.newVersions.publish(definition.dag(), "", null, store.now);
+    parts.newVersions.publish(definition.dag(), "", null, store.now);
   }
 
   /** Due slots come before any timer. */
@@ -61,9 +61,9 @@ final class DagStep implements Input.Handler {
     Instant upTo = Times.earlier(wake.upTo(), store.now);
     store.dueTimers.fire(
         upTo,
-        () -> rules.slots.wake(upTo),
-        new DagTimers(store, rules, held),
-        rules.settler::settle);
+        () -> parts.slots.wake(upTo),
+        new DagTimers(store, parts, held),
+        parts.settler::settle);
   }
 
   /** New time zone rules may have moved its next slot. */
@@ -76,7 +76,7 @@ final class DagStep implements Input.Handler {
 
   @Override
   public void on(Input.WorkerJoined joined) {
-    rules.watchdog.workerJoined(joined.worker(), joined.restarted());
+    parts.watchdog.workerJoined(joined.worker(), joined.restarted());
   }
 
   Outcome finish() {

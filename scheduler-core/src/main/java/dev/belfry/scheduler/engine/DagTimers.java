@@ -15,24 +15,24 @@ import java.time.Instant;
 /** Takes each timer that fires to the class that acts on it. */
 final class DagTimers implements Timer.Handler {
   private final DagStore store;
-  private final Rules rules;
+  private final Wiring parts;
   private final HeldMessages held;
 
-  DagTimers(DagStore store, Rules rules, HeldMessages held) {
+  DagTimers(DagStore store, Wiring parts, HeldMessages held) {
     this.store = store;
-    this.rules = rules;
+    this.parts = parts;
     this.held = held;
   }
 
   @Override
   public void fire(DagTimer timer) {
     switch (timer) {
-      case ADMIT -> rules.runQueue.reconsider();
+      case ADMIT -> parts.runQueue.reconsider();
       case APPLY_HELD -> held.applyOthers();
-      case CANCEL_DOOMED -> rules.switches.cancelDoomed();
-      case FORGET -> rules.forgetting.forgetDeletedDag();
-      case PUBLISH_STATUS -> rules.statuses.publishDag();
-      case SLOT_DEADLINE -> rules.slotDeadlines.raiseDue();
+      case CANCEL_DOOMED -> parts.switches.cancelDoomed();
+      case FORGET -> parts.forgetting.forgetDeletedDag();
+      case PUBLISH_STATUS -> parts.statuses.publishDag();
+      case SLOT_DEADLINE -> parts.slotDeadlines.raiseDue();
     }
   }
 
@@ -40,35 +40,35 @@ final class DagTimers implements Timer.Handler {
   public void fire(RunTimer timer, Run run, Instant due) {
     switch (timer) {
       case ADVANCE -> run.noteChange();
-      case ARCHIVE -> rules.retention.archive(run);
-      case DEADLINE -> rules.deadlines.miss(run);
-      case FORECAST -> rules.forecasts.predict(run);
-      case LONG_RUNNING -> rules.longRuns.warn(run);
-      case PUBLISH_STATUS -> rules.statuses.publish(run);
-      case SLA -> rules.slas.miss(run, due);
-      case TIMEOUT -> rules.runMachine.stop(run, RunState.FAILED, Cause.TIMEOUT);
-      case WATCHDOG -> rules.watchdog.check(run);
+      case ARCHIVE -> parts.retention.archive(run);
+      case DEADLINE -> parts.deadlines.miss(run);
+      case FORECAST -> parts.forecasts.predict(run);
+      case LONG_RUNNING -> parts.longRuns.warn(run);
+      case PUBLISH_STATUS -> parts.statuses.publish(run);
+      case SLA -> parts.slas.miss(run, due);
+      case TIMEOUT -> parts.runMachine.stop(run, RunState.FAILED, Cause.TIMEOUT);
+      case WATCHDOG -> parts.watchdog.check(run);
     }
   }
 
   @Override
   public void fire(TaskTimer timer, TaskRun task, Instant due) {
     switch (timer) {
-      case DEADLINE -> rules.deadlines.miss(task);
-      case RETRY -> rules.taskMachine.retry(task);
-      case SLA -> rules.slas.miss(task, due);
-      case WAIT_TIMEOUT -> rules.outgoingWaits.timeOut(task);
+      case DEADLINE -> parts.deadlines.miss(task);
+      case RETRY -> parts.taskMachine.retry(task);
+      case SLA -> parts.slas.miss(task, due);
+      case WAIT_TIMEOUT -> parts.outgoingWaits.timeOut(task);
     }
   }
 
   @Override
   public void fire(EntryTimer timer, String subject) {
     switch (timer) {
-      case CALLBACK -> rules.callbackRetries.due(subject);
+      case CALLBACK -> parts.callbackRetries.due(subject);
       case DROP_OLD_LETTERS -> store.callbacks.dropOldLetters(subject, store.now);
       case FORGET_ANSWER -> store.answers.forget(subject);
-      case REVIEW_WATCH -> rules.incomingWaits.resume(subject);
-      case STOP_LEASE -> rules.stops.leaseEnded(subject);
+      case REVIEW_WATCH -> parts.incomingWaits.resume(subject);
+      case STOP_LEASE -> parts.stops.leaseEnded(subject);
     }
   }
 }

@@ -56,7 +56,7 @@ final class Fallbacks<T> {
   private T take(DagStep step, Runnable first) {
     first.run();
     Outcome outcome = step.apply(input);
-    Replies.Undo undo = step.rules.replies.undo().orElse(null);
+    Replies.Undo undo = step.parts.replies.undo().orElse(null);
     if (undo != null) {
       return prepare.apply(onlyAnswer(undo));
     }
@@ -74,7 +74,7 @@ final class Fallbacks<T> {
     if (!undo.isBinding()) {
       return step.finishWithOnly(undo.result());
     }
-    step.rules.replies.send(undo.result());
+    step.parts.replies.send(undo.result());
     return step.finish();
   }
 
@@ -108,13 +108,13 @@ final class Fallbacks<T> {
       return setAside(failure, failure);
     }
     if (input instanceof Message.OfCommand command) {
-      step.rules.replies.answer(command.body(), Answer.refused(reasonOf(failure)));
+      step.parts.replies.answer(command.body(), Answer.refused(reasonOf(failure)));
     } else if (input instanceof Message.OfPublication publication) {
-      step.rules.publishing.reject(publication.body(), List.of(reasonOf(failure)));
+      step.parts.publishing.reject(publication.body(), List.of(reasonOf(failure)));
     } else if (!(input instanceof Message.OfDelivery)) {
       // The timetable is the likeliest cause. Without it, the DAG's runs and other timers can go
       // on.
-      step.rules.switches.pauseFor(reasonOf(failure));
+      step.parts.switches.pauseFor(reasonOf(failure));
       step.catchUp();
       return prepare.apply(step.apply(input).after(failure));
     }
@@ -129,7 +129,7 @@ final class Fallbacks<T> {
    */
   private T repair(@Nullable RuntimeException failure) {
     DagStep step = reopen();
-    Publishing publishing = step.rules.publishing;
+    Publishing publishing = step.parts.publishing;
     String commandId;
     Optional<String> problem;
     Dag successor;
@@ -144,7 +144,7 @@ final class Fallbacks<T> {
       problem = publishing.objectionTo(delete);
       successor = null;
     }
-    if (step.rules.replies.repeat(commandId)) {
+    if (step.parts.replies.repeat(commandId)) {
       return prepare.apply(step.finish());
     }
     if (problem.isPresent()) {
@@ -155,12 +155,12 @@ final class Fallbacks<T> {
   }
 
   private static void repair(DagStep step, @Nullable Dag successor) {
-    step.rules.repair().run(successor);
+    step.parts.repair().run(successor);
     step.comeBack();
-    // Until the publication is applied, they would act on a stand-in.
+    // Until the publication is applied, the held messages would act on a stand-in. So they wait.
     step.held.applyOthersSoon();
     if (successor != null) {
-      step.rules.followers.ask(successor.scheduling().after());
+      step.parts.followers.ask(successor.scheduling().after());
     }
   }
 

@@ -31,7 +31,7 @@ final class LastResort implements Input.Handler, Message.DagHandler {
   LastResort(DagStep step, String reason, boolean suspect) {
     this.step = step;
     this.store = step.store;
-    this.replies = step.rules.replies;
+    this.replies = step.parts.replies;
     this.reason = reason;
     this.suspect = suspect;
   }
@@ -47,7 +47,7 @@ final class LastResort implements Input.Handler, Message.DagHandler {
   static void announce(DagStep step, String cause, boolean awaitsUpgrade) {
     String shortened = StringUtils.abbreviate(cause, MAX_REASON_CHARS);
     step.store.dag.setAside(shortened, awaitsUpgrade);
-    step.rules.switches.announce(DagChange.PAUSED, List.of(shortened));
+    step.parts.switches.announce(DagChange.PAUSED, List.of(shortened));
     step.store.damagedRows.releaseIdlePermits();
   }
 
@@ -106,7 +106,7 @@ final class LastResort implements Input.Handler, Message.DagHandler {
   @Override
   public void on(Message.OfPublication message) {
     String commandId = message.body().getCommandId();
-    step.rules.stateEvents.dagChanged(
+    step.parts.stateEvents.dagChanged(
         DagChange.REJECTED, null, List.of(StringUtils.abbreviate(reason, MAX_REASON_CHARS)));
     if (commandId != null && !replies.repeatIfReadable(commandId)) {
       replies.answer(message.body(), Answer.refused(reason));

@@ -21,11 +21,14 @@ interface PartitionRows extends Rows {
    */
   default void forEachOwn(String folder, BiConsumer<String, byte[]> visitor) {
     String prefix = OWN + folder;
+    // The store orders keys by their UTF-8 bytes, where no char is the greatest. But '0' follows
+    // '/'.
+    String end = prefix.substring(0, prefix.length() - 1) + '0';
     Rows.Failure.unwrap(
         () -> {
           scan(
               prefix,
-              prefix + Character.MAX_VALUE,
+              end,
               false,
               (key, bytes) -> {
                 visitor.accept(key.substring(prefix.length()), bytes);

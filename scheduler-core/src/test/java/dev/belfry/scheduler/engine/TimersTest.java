@@ -2,7 +2,12 @@ package dev.belfry.scheduler.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.commands.CommandKind;
+import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.SlaMissed;
+import dev.belfry.protocol.Delivery;
+import dev.belfry.protocol.DeliveryOutcome;
+import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Wait;
 import dev.belfry.scheduler.engine.state.DagTimer;
 import dev.belfry.scheduler.engine.state.EntryTimer;
@@ -15,6 +20,7 @@ import dev.belfry.state.TimerRow;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +49,19 @@ class TimersTest {
             "TASK of a",
             "TaskStateChanged",
             "DagRunStateChanged");
+  }
+
+  @Test
+  void aCallbackWhoseIdIsEmptyIsSentAgainLikeAnyOther() {
+    var dag = new Driven("on_success_callback: {shell: tell}, tasks: {a: {noop: true}}", true);
+    dag.send(dag.command(CommandKind.TRIGGER));
+    var event = new Event(dag.last(DagRunStateChanged.class));
+    var delivery = new Delivery("", event.toJson(), event.callbacks().get(0), 1, List.of());
+
+    dag.send(new DeliveryReport("d", delivery, DeliveryOutcome.HANDED_OVER, null, 0L, false));
+    dag.pass(Duration.ofSeconds(1));
+
+    assertThat(dag.all(Delivery.class)).containsExactly(delivery);
   }
 
   @Test

@@ -16,6 +16,7 @@ import dev.belfry.scheduler.engine.task.StopGate;
 import dev.belfry.scheduler.engine.task.TeardownGate;
 import dev.belfry.scheduler.engine.task.Upstream;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.stream.Stream;
 
 /**
@@ -60,7 +61,7 @@ record Wakefulness(DagStore store, Rows rows, Instant wakeAt) {
       case ASKING_POOL, IN_POOL_LINE -> task.permit().hasTicket();
       case WAITING ->
           Stream.of(TaskFlag.HELD_BY_PAST, TaskFlag.GATED, TaskFlag.WATCHING).anyMatch(task::isIn)
-              || !new Upstream(task).explain().isEmpty();
+              || !new Upstream(task).awaited().isEmpty();
       case ENDED -> throw new AssertionError(task.id() + " has ended, and counts as unfinished");
     };
   }
@@ -80,13 +81,13 @@ record Wakefulness(DagStore store, Rows rows, Instant wakeAt) {
         && wakeAt != null
         && !wakeAt.isAfter(due)
         && rows.get(
-                "%s\0timer/%016x/%s/%s/%s"
-                    .formatted(
-                        store.dag.id(),
-                        due.toEpochMilli() ^ Long.MIN_VALUE,
-                        timer.stored(),
-                        runKey,
-                        subject))
+                String.join(
+                    "/",
+                    store.dag.id() + "\0timer",
+                    HexFormat.of().toHexDigits(due.toEpochMilli() ^ Long.MIN_VALUE),
+                    timer.stored().name(),
+                    runKey,
+                    subject))
             != null;
   }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.scheduler.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.client.CommandClient;
@@ -34,10 +35,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -45,6 +51,8 @@ import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A partition on rows in memory and a clock that the test moves. Its markers come back only when
@@ -134,6 +142,23 @@ class PartitionTest {
     assertThat(all(SlaMissed.class)).isEmpty();
     pass(Duration.ofSeconds(2));
     assertThat(all(SlaMissed.class)).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"d", "é", "𠮷野家"})
+  void aNewOwnerOfThePartitionGoesOnWithTheSlotsOfADagInAnyScript(String id) {
+    pass(Duration.ofSeconds(1));
+    send(
+        id,
+        Publication.newBuilder()
+            .setDocument("{dag_id: " + id + ", schedule: '* * * * *', tasks: {t: {noop: true}}}")
+            .build());
+    pass(Duration.ofSeconds(10));
+
+    start();
+    pass(Duration.ofMinutes(1));
+
+    assertThat(all(DagRunStateChanged.class)).isNotEmpty();
   }
 
   @Test
@@ -307,6 +332,7 @@ class PartitionTest {
     return written.stream().filter(type::isInstance).map(type::cast).toList();
   }
 
+  /** It orders keys as the real store does, by their bytes. */
   private final class InMemory implements PartitionRows {
     @Override
     public byte[] get(String key) {
@@ -316,7 +342,16 @@ class PartitionTest {
     @Override
     public void scan(
         String from, String to, boolean backwards, BiPredicate<String, byte[]> visitor) {
-      memory.scan(from, to, backwards, visitor);
+      Comparator<String> order =
+          Comparator.comparing(key -> key.getBytes(UTF_8), Arrays::compareUnsigned);
+      NavigableMap<String, byte[]> all = new TreeMap<>(order);
+      memory.scan("", "\uffff", false, (key, bytes) -> all.put(key, bytes) == null);
+      NavigableMap<String, byte[]> range = all.subMap(from, true, to, false);
+      for (Map.Entry<String, byte[]> row : (backwards ? range.descendingMap() : range).entrySet()) {
+        if (!visitor.test(row.getKey(), row.getValue())) {
+          return;
+        }
+      }
     }
 
     @Override

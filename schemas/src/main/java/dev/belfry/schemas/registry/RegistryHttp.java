@@ -3,6 +3,7 @@ package dev.belfry.schemas.registry;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.Json;
+import dev.belfry.schemas.Tries;
 import dev.belfry.schemas.web.Proxies;
 import dev.belfry.schemas.web.WebClient;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /** The registry's transport: several URLs, authentication, TLS and retries. */
@@ -49,16 +49,9 @@ final class RegistryHttp {
   }
 
   Answer call(String method, String path, @Nullable Object body) {
-    int retries = config.number("max.retries", 3);
     String failure = "";
-    for (int round = 0; round <= retries; round++) {
-      if (round > 0) {
-        long longest =
-            Math.min(
-                config.number("retries.max.wait.ms", 20_000),
-                (long) config.number("retries.wait.ms", 1000) << Math.min(round - 1, 20));
-        Time.SYSTEM.sleep(ThreadLocalRandom.current().nextLong(longest + 1));
-      }
+    var tries = new Tries(1 + config.number("max.retries", 3), this::pauseAfter);
+    while (tries.next()) {
       for (URI url : urls) {
         try {
           return send(url, method, path, body);
@@ -72,6 +65,14 @@ final class RegistryHttp {
       }
     }
     throw new RegistryUnavailableException(failure);
+  }
+
+  private Duration pauseAfter(int tries) {
+    long longest =
+        Math.min(
+            config.number("retries.max.wait.ms", 20_000),
+            (long) config.number("retries.wait.ms", 1000) << Math.min(tries - 1, 20));
+    return Duration.ofMillis(ThreadLocalRandom.current().nextLong(longest + 1));
   }
 
   private Answer send(URI url, String method, String path, @Nullable Object body)

@@ -3,8 +3,8 @@ package dev.belfry.scheduler.engine.explain;
 import dev.belfry.events.RunState;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.output.RunUrls;
-import dev.belfry.scheduler.engine.output.Waits;
 import dev.belfry.scheduler.engine.run.Admission;
 import dev.belfry.scheduler.engine.run.RunGate;
 import dev.belfry.scheduler.engine.state.PhaseSet;
@@ -109,7 +109,7 @@ public final class RunExplainer {
       case QUEUED -> List.of(Offers.explain(task));
       case RUNNING ->
           List.of(
-              Waits.passing(
+              Reasons.passing(
                   task,
                   "it has been running on "
                       + task.attempt().worker().getName()
@@ -127,6 +127,6 @@ public final class RunExplainer {
         return waits;
       }
     }
-    return List.of(Waits.passing(task, "it is about to start"));
+    return List.of(Reasons.passing(task, "it is about to start"));
   }
 }

@@ -4,8 +4,8 @@ import static java.util.Comparator.comparing;
 
 import dev.belfry.events.RunState;
 import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.output.Statuses;
-import dev.belfry.scheduler.engine.output.Waits;
 import dev.belfry.scheduler.engine.state.Chain;
 import dev.belfry.scheduler.engine.state.DagState;
 import dev.belfry.scheduler.engine.state.DagTimer;
@@ -90,7 +90,7 @@ public final class Admission {
         before + "the DAG has its max_active_runs of " + limit() + " under way",
         null,
         false,
-        Waits.onDag(dag.id()));
+        Reasons.onDag(dag.id()));
   }
 
   /** Takes note of whether a run now waits on its previous run or on another DAG. */
@@ -210,8 +210,8 @@ public final class Admission {
   private boolean givesWay(Places.Waiter run, Candidate candidate) {
     if (!candidate.sharesChainWith(run)) {
       // A run that is held by its past may wait for days, so it lets the other chain through. Two
-      // runs that both wait would take the place from each other for ever, so the candidate must
-      // not.
+      // runs that both wait would take the place from each other for ever, so it gives way only to
+      // a candidate that is not waiting itself, or to a slot that another DAG is watching.
       return (run.onPast() && !candidate.isWaiting())
           || (candidate.key().chain() == Chain.SLOTS && watches.anyFrom(candidate.logicalDate()));
     }

@@ -1,7 +1,7 @@
 package dev.belfry.scheduler.engine.run;
 
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.Places;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.task.StartGate;
@@ -26,6 +26,6 @@ public final class PlaceGate implements StartGate {
   public List<Wait> explain(TaskRun task) {
     return check(task)
         ? List.of()
-        : List.of(Waits.passing(task, "it is ready, but its run has given up its place"));
+        : List.of(Reasons.passing(task, "it is ready, but its run has given up its place"));
   }
 }

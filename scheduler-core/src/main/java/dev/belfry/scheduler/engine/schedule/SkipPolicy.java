@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 
 /** Which waiting slots get no run, by {@code catchup} and {@code max_lateness}. */
 public final class SkipPolicy {
-  /** So many backfilled slots at the end of a backlog make a run for an older one pointless. */
+  /**
+   * The newest slots of a backlog may have been backfilled. The search back for one that has no run
+   * stops after so many, since a run that old would be pointless.
+   */
   private static final int MAX_BACKFILLED_PASSED = 1000;
 
   private final Instant now;

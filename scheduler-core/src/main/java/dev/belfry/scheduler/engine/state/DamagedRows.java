@@ -175,7 +175,7 @@ public final class DamagedRows {
 
   private boolean canFire(TimerRow timer) {
     String subject = timer.getSubject();
-    if (timer.getKind() == TimerKind.UNKNOWN) {
+    if (DueTimers.timerOf(timer).isEmpty()) {
       return false;
     }
     if (!timer.getRunKey().isEmpty()) {

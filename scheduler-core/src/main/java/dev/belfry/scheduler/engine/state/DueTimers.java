@@ -10,13 +10,19 @@ import dev.belfry.state.TimerRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Takes stored timers back to their owners. */
 public final class DueTimers {
   private static final int MAX_PER_WAKE = 200;
+  private static final List<Timer> WITHOUT_RUN =
+      Stream.<Timer>concat(Stream.of(DagTimer.values()), Stream.of(EntryTimer.values())).toList();
+  private static final List<Timer> WITH_RUN =
+      Stream.<Timer>concat(Stream.of(RunTimer.values()), Stream.of(TaskTimer.values())).toList();
 
   private final Table table;
   private final DagRow head;
@@ -68,27 +74,35 @@ public final class DueTimers {
   }
 
   private void deliver(TimerRow row, Timer.Handler handler) {
-    if (row.getRunKey().isEmpty() && row.getSubject().isEmpty()) {
-      handler.fire(among(DagTimer.values(), row));
-    } else if (row.getRunKey().isEmpty()) {
-      handler.fire(among(EntryTimer.values(), row), row.getSubject());
-    } else if (row.getSubject().isEmpty()) {
-      handler.fire(among(RunTimer.values(), row), runs.get(row.getRunKey()), row.getDue());
+    Timer timer = require(row);
+    if (timer instanceof DagTimer ofDag) {
+      handler.fire(ofDag);
+    } else if (timer instanceof EntryTimer ofEntry) {
+      handler.fire(ofEntry, row.getSubject());
+    } else if (timer instanceof RunTimer ofRun) {
+      handler.fire(ofRun, runs.get(row.getRunKey()), row.getDue());
     } else {
-      TaskTimer timer = among(TaskTimer.values(), row);
-      taskOf(row).ifPresent(task -> handler.fire(timer, task, row.getDue()));
+      taskOf(row).ifPresent(task -> handler.fire((TaskTimer) timer, task, row.getDue()));
     }
   }
 
+  /**
+   * A DAG's timer and a run's may have the same stored kind. Empty if this release does not know
+   * it.
+   */
+  static Optional<Timer> timerOf(TimerRow row) {
+    List<Timer> candidates = row.getRunKey().isEmpty() ? WITHOUT_RUN : WITH_RUN;
+    return candidates.stream().filter(timer -> timer.stored() == row.getKind()).findFirst();
+  }
+
   /** A later release may have set a timer that this one does not know, and must not drop. */
-  private static <T extends Timer> T among(T[] known, TimerRow row) {
-    for (T timer : known) {
-      if (timer.stored() == row.getKind()) {
-        return timer;
-      }
-    }
-    throw Unreadable.row(
-        Timers.keyOf(row), new BelfryException("this scheduler does not know that kind of timer"));
+  private static Timer require(TimerRow row) {
+    return timerOf(row)
+        .orElseThrow(
+            () ->
+                Unreadable.row(
+                    Timers.keyOf(row),
+                    new BelfryException("this scheduler does not know that kind of timer")));
   }
 
   /** Does nothing if the timer has been set anew in this step. */
@@ -109,10 +123,10 @@ public final class DueTimers {
           ? runs.get(timer.getRunKey()).row.getTimers()
           : taskOf(timer).map(task -> task.row().getTimers()).orElseGet(HashMap::new);
     }
-    if (subject.isEmpty()) {
+    if (!(require(timer) instanceof EntryTimer ofEntry)) {
       return head.getTimers();
     }
-    return switch (among(EntryTimer.values(), timer)) {
+    return switch (ofEntry) {
       case STOP_LEASE -> requireNonNull(table.get(subject, StopRow.class)).getTimers();
       case CALLBACK ->
           requireNonNull(table.get(Keys.callback(subject), CallbackRow.class)).getTimers();

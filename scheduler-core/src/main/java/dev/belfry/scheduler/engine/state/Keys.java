@@ -47,10 +47,6 @@ final class Keys {
     return UNSCHEDULED_CHAIN + sortable(number);
   }
 
-  static String chainOf(String runKey) {
-    return runKey.substring(0, 1);
-  }
-
   static String runId(String runId) {
     return "id/" + runId;
   }

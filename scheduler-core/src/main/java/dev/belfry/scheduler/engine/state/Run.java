@@ -203,7 +203,8 @@ public final class Run {
     row.setStartDate(null);
     row.setEndDate(null);
     dropVerdict();
-    // Its event comes next.
+    // This is the sequence of its queued event, which comes next. A later deletion has a higher
+    // one.
     row.setQueuedAtSequence(scope.head().getSequence() + 1);
     scope.table().insert(Keys.UNFINISHED + row.getKey(), new PointerRow(row.getKey()));
   }

@@ -88,7 +88,10 @@ public final class SkipLedger {
     }
   }
 
-  /** Takes a version's slots in (after, through] out of the schedule, but for those that are. */
+  /**
+   * Takes a version's slots in (after, through] out of the schedule, leaving out any that are
+   * excluded already.
+   */
   public void exclude(Version version, Instant after, Instant through, SkipCause cause) {
     Instant from = after;
     for (TimeRange done : List.copyOf(cursor.getExcluded())) {

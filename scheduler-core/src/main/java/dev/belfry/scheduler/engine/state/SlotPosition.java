@@ -140,7 +140,7 @@ public final class SlotPosition {
     return TimeRanges.containing(cursor.getDeadlinesRaised(), slot).isPresent();
   }
 
-  /** The newest slot of which that is true. */
+  /** The newest slot that has missed its deadline while it had no run. */
   public Optional<Instant> lastDeadlineRaised() {
     return lastRaised().map(TimeRange::getEnd);
   }

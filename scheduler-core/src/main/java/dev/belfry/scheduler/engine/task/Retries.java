@@ -9,7 +9,7 @@ import dev.belfry.model.RetryPolicy;
 import dev.belfry.model.Task;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.LastAttempt;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import java.time.Duration;
@@ -62,7 +62,7 @@ public final class Retries {
 
   /** For a task that is backing off. */
   public static Wait explain(TaskRun task) {
-    return Waits.passing(
+    return Reasons.passing(
         task,
         "attempt "
             + (task.attempt().number() + 1)

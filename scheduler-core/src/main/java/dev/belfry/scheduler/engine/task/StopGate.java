@@ -3,7 +3,7 @@ package dev.belfry.scheduler.engine.task;
 import dev.belfry.model.Job;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.Stop;
 import dev.belfry.scheduler.engine.state.StopList;
@@ -31,7 +31,7 @@ public final class StopGate implements StartGate {
     return stopAwaitedBy(task).stream()
         .map(
             stop ->
-                Waits.passing(
+                Reasons.passing(
                     task,
                     "attempt "
                         + stop.attempt().getAttempt()

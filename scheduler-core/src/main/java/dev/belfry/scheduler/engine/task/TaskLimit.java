@@ -1,7 +1,7 @@
 package dev.belfry.scheduler.engine.task;
 
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.TaskRun;
@@ -37,7 +37,7 @@ public final class TaskLimit {
     return canUsePermit(task.run())
         ? List.of()
         : List.of(
-            Waits.passing(
+            Reasons.passing(
                 task,
                 "it is ready, but the run has its max_active_tasks of "
                     + limitOf(task.run())

@@ -2,7 +2,7 @@ package dev.belfry.scheduler.engine.task;
 
 import dev.belfry.model.TaskGraph;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.TaskFlag;
@@ -26,7 +26,7 @@ public final class TeardownGate implements StartGate {
     return awaitedBy(task).stream()
         .map(
             other ->
-                Waits.passing(
+                Reasons.passing(
                     task,
                     (other.isTeardown() ? "the teardown " : "") + other.id() + " must end first"))
         .toList();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.model.TriggerRule;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.RunTasks;
 import dev.belfry.scheduler.engine.state.TaskFlag;
@@ -65,10 +65,11 @@ public final class Upstream {
                 "it comes after " + String.join(", ", ids),
                 null,
                 false,
-                Waits.onRun(task.run(), ids.get(0))));
+                Reasons.onRun(task.run(), ids.get(0))));
   }
 
-  private BitSet awaited() {
+  /** The unfinished tasks that it comes after. */
+  public BitSet awaited() {
     if (task.isIn(TaskFlag.GOES_FIRST)) {
       BitSet inUse = tasks.indexes(PhaseSet.BEGUN, TaskFlag.GOES_FIRST);
       inUse.and(graph.bracketOf(task.index()).between());

@@ -8,8 +8,8 @@ import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.protocol.Follow;
 import dev.belfry.protocol.RunSucceeded;
 import dev.belfry.protocol.Wait;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.output.Statuses;
-import dev.belfry.scheduler.engine.output.Waits;
 import dev.belfry.scheduler.engine.run.RunMachine;
 import dev.belfry.scheduler.engine.run.RunObserver;
 import dev.belfry.scheduler.engine.state.DagState;
@@ -144,7 +144,7 @@ public final class Followers implements RunObserver {
                 "its next run follows a new success of " + String.join(", ", missing),
                 null,
                 false,
-                Waits.onDag(missing.get(0))));
+                Reasons.onDag(missing.get(0))));
   }
 
   private List<String> missing() {

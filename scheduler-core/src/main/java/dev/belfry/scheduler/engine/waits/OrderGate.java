@@ -2,7 +2,7 @@ package dev.belfry.scheduler.engine.waits;
 
 import dev.belfry.model.TaskGraph;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskFlag;
 import dev.belfry.scheduler.engine.state.TaskRun;
@@ -43,7 +43,7 @@ public final class OrderGate implements StartGate {
     }
     if (task.isIn(TaskFlag.GATED)) {
       waits.add(
-          Waits.passing(task, "it is a setup, and a task behind it would still have to wait"));
+          Reasons.passing(task, "it is a setup, and a task behind it would still have to wait"));
       tasksBehind(task).stream()
           .flatMap(behind -> PastBlocker.of(behind, runs).stream())
           .findFirst()

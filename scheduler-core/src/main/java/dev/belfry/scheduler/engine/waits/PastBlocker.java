@@ -4,7 +4,7 @@ import dev.belfry.events.RunState;
 import dev.belfry.model.Task;
 import dev.belfry.model.TaskGraph;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskRun;
@@ -62,6 +62,6 @@ record PastBlocker(Run previous, String taskId) {
         taskId + " " + state + " in the previous run " + previous.id(),
         ended ? PreviousRunGate.remedyFor(previous) : null,
         ended,
-        Waits.onRun(previous, taskId));
+        Reasons.onRun(previous, taskId));
   }
 }

@@ -6,7 +6,7 @@ import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskPhase;
@@ -49,7 +49,7 @@ public final class PoolGate implements StartGate, TaskObserver {
       return List.of();
     }
     if (task.phase() == TaskPhase.READY) {
-      return List.of(Waits.passing(task, "it is behind other tasks of the pool " + pool));
+      return List.of(Reasons.passing(task, "it is behind other tasks of the pool " + pool));
     }
     Integer size = task.permit().poolSize();
     return List.of(

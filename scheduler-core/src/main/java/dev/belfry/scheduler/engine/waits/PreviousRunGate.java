@@ -2,7 +2,7 @@ package dev.belfry.scheduler.engine.waits;
 
 import dev.belfry.events.RunState;
 import dev.belfry.protocol.Wait;
-import dev.belfry.scheduler.engine.output.Waits;
+import dev.belfry.scheduler.engine.output.Reasons;
 import dev.belfry.scheduler.engine.run.RunGate;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.Runs;
@@ -33,7 +33,7 @@ public final class PreviousRunGate implements RunGate {
                     "its previous run " + previous.id() + " is " + AvroJson.word(previous.state()),
                     previous.hasEnded() ? remedyFor(previous) : null,
                     previous.hasEnded(),
-                    Waits.onRun(previous, null)))
+                    Reasons.onRun(previous, null)))
         .toList();
   }
 

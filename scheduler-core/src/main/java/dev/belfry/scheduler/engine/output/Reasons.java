@@ -7,8 +7,8 @@ import dev.belfry.scheduler.engine.state.TaskRun;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the lines of {@code why}. */
-public final class Waits {
-  private Waits() {}
+public final class Reasons {
+  private Reasons() {}
 
   /** A wait that will end by itself. */
   public static Wait passing(TaskRun task, String reason) {

@@ -90,7 +90,7 @@ import java.util.List;
  * Builds the engine's classes for one step, from the lowest package up, and states the order of the
  * gates and the observers. It decides nothing itself, and none of them is given it.
  */
-final class Rules {
+final class Wiring {
   final Statuses statuses;
   final StateEvents stateEvents;
 
@@ -136,7 +136,7 @@ final class Rules {
   private final Reruns reruns;
   private final Backfills backfills;
 
-  Rules(DagStore store, EngineSettings settings, TaskExecutors executors, Instant upSince) {
+  Wiring(DagStore store, EngineSettings settings, TaskExecutors executors, Instant upSince) {
     this.store = store;
     this.runRetention = settings.runRetention();
     Instant now = store.now;
