@@ -1,5 +1,7 @@
 package dev.belfry.scheduler.engine;
 
+import dev.belfry.scheduler.engine.state.TaskPhase;
+
 import dev.belfry.events.RunState;
 import dev.belfry.scheduler.engine.state.DagStore;
 import dev.belfry.scheduler.engine.state.EntryTimer;
@@ -48,7 +50,8 @@ record Wakefulness(DagStore store, Rows rows, Instant wakeAt) {
 
   private boolean willWake(TaskRun task) {
     Run run = task.run();
-    return switch (task.phase()) {
+    // Telling queued from running would read the row of every task, after every step.
+    return switch (task.isIn(PhaseSet.ACTIVE) ? TaskPhase.QUEUED : task.phase()) {
       case QUEUED, RUNNING -> rings(run, RunTimer.WATCHDOG);
       case READY ->
           store.places.hasGivenWay(run)
