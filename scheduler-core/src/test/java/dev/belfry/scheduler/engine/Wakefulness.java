@@ -1,7 +1,5 @@
 package dev.belfry.scheduler.engine;
 
-import dev.belfry.scheduler.engine.state.TaskPhase;
-
 import dev.belfry.events.RunState;
 import dev.belfry.scheduler.engine.state.DagStore;
 import dev.belfry.scheduler.engine.state.EntryTimer;
@@ -11,6 +9,7 @@ import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.RunTimer;
 import dev.belfry.scheduler.engine.state.Stop;
 import dev.belfry.scheduler.engine.state.TaskFlag;
+import dev.belfry.scheduler.engine.state.TaskPhase;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.state.TaskTimer;
 import dev.belfry.scheduler.engine.state.Timer;
