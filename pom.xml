@@ -39,7 +39,8 @@
     <long.unit.tests>**/EnginePropertiesTest.java, **/FoldPropertiesTest.java</long.unit.tests>
     <unit.included>**/*Test.java</unit.included>
     <unit.excluded>${long.unit.tests}</unit.excluded>
-    <it.included>**/RunningDagsIT.java</it.included>
+    <short.its>**/ActionsIT.java, **/WatchedFolderIT.java</short.its>
+    <it.included>${short.its}</it.included>
     <it.excluded>none</it.excluded>
     <avro.version>1.12.2</avro.version>
     <kafka.version>4.4.0</kafka.version>
@@ -391,7 +392,7 @@
         <unit.included>${long.unit.tests}</unit.included>
         <unit.excluded>none</unit.excluded>
         <it.included>**/*IT.java</it.included>
-        <it.excluded>**/RunningDagsIT.java</it.excluded>
+        <it.excluded>${short.its}</it.excluded>
       </properties>
     </profile>
 

@@ -25,7 +25,7 @@
     <resources>
       <resource>
         <directory>src/main/avro</directory>
-        <targetPath>avro</targetPath>
+        <targetPath>protocol</targetPath>
       </resource>
     </resources>
     <plugins>

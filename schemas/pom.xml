@@ -52,6 +52,9 @@
             <goals>
               <goal>schema</goal>
             </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/generated-sources/public</outputDirectory>
+            </configuration>
           </execution>
         </executions>
       </plugin>

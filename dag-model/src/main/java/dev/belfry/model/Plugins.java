@@ -132,7 +132,7 @@ public final class Plugins {
     }
   }
 
-  /** Shows a plugin the JDK , the plugin API and the events, and nothing else of Belfry. */
+  /** Shows a plugin the JDK, the plugin API and the events, and nothing else of Belfry. */
   private static final class IsolatingLoader extends URLClassLoader {
     private static final List<String> SHARED =
         List.of("dev.belfry.plugin.", "dev.belfry.events.", "org.apache.avro.", "org.slf4j.");
