@@ -36,10 +36,11 @@
     <build.folder>target</build.folder>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dfile.encoding=UTF-8</test.jvm>
     <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</error-prone>
-    <long.unit.tests>**/EnginePropertiesTest.java, **/FoldPropertiesTest.java</long.unit.tests>
+    <long.unit.tests>**/EnginePropertiesTest.java, **/RecordedEventsTest.java, **/FoldPropertiesTest.java,
+      **/FuzzTest.java, **/JinjaAgreementTest.java, **/ShellScriptTest.java</long.unit.tests>
     <unit.included>**/*Test.java</unit.included>
     <unit.excluded>${long.unit.tests}</unit.excluded>
-    <short.its>**/ActionsIT.java, **/WatchedFolderIT.java</short.its>
+    <short.its>**/WatchedFolderIT.java</short.its>
     <it.included>${short.its}</it.included>
     <it.excluded>none</it.excluded>
     <avro.version>1.12.2</avro.version>
