@@ -38,10 +38,7 @@ public final class Obstacle implements AutoCloseable {
   /** It can be raised again. */
   @Override
   public void close() {
-    // Every step of the scheduler passes through here, and nothing usually stands.
-    if (STANDING.isEmpty()) {
-      return;
-    }
+
     String reason = STANDING.remove(this);
     if (reason != null
         && !STANDING.containsValue(reason)

@@ -1,6 +1,5 @@
 package dev.belfry.scheduler.engine;
 
-import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.model.Dag;
 import dev.belfry.scheduler.engine.operator.Answer;
@@ -130,23 +129,20 @@ final class Fallbacks<T> {
   private T repair(@Nullable RuntimeException failure) {
     DagStep step = reopen();
     Publishing publishing = step.parts.publishing;
-    String commandId;
+    if (step.parts.replies.repeat(commandId())) {
+      return prepare.apply(step.finish());
+    }
     Optional<String> problem;
     Dag successor;
     if (input instanceof Message.OfPublication publication) {
       Publishing.Reading reading = publishing.read(publication.body());
-      commandId = publication.body().getCommandId();
       problem = reading.firstProblem();
       successor = reading.dag();
     } else {
-      Command delete = ((Message.OfCommand) input).body();
-      commandId = delete.getCommandId();
-      problem = publishing.objectionTo(delete);
+      problem = publishing.objectionTo(((Message.OfCommand) input).body());
       successor = null;
     }
-    if (step.parts.replies.repeat(commandId)) {
-      return prepare.apply(step.finish());
-    }
+
     if (problem.isPresent()) {
       var refusal = new BelfryException(problem.get());
       return setAside(failure instanceof Unreadable ? failure : refusal, refusal);
@@ -185,6 +181,13 @@ final class Fallbacks<T> {
       LastResort.announce(step, BelfryException.describe(e), false);
       return step;
     }
+  }
+
+  /** Of an input that replaces the DAG. */
+  private @Nullable String commandId() {
+    return input instanceof Message.OfPublication publication
+        ? publication.body().getCommandId()
+        : ((Message.OfCommand) input).body().getCommandId();
   }
 
   private boolean replacesDag() {
