@@ -140,7 +140,8 @@ public final class CallbackWorker implements Role {
                 List.of(),
                 leaving,
                 draining,
-                reporter.skewMillis()));
+                reporter.skewMillis(),
+                null));
   }
 
   @Override

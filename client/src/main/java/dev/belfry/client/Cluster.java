@@ -3,7 +3,6 @@ package dev.belfry.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.TopicNames;
@@ -71,7 +70,6 @@ public final class Cluster {
         subjects.put(topic.type(), prefix + topic.suffix() + "-value");
       }
     }
-    subjects.put(Offer.class, prefix + "offers-value");
   }
 
   public ClientConfig config() {

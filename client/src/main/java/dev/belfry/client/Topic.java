@@ -15,8 +15,8 @@ import dev.belfry.events.SlaMissed;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.DagDefinition;
 import dev.belfry.protocol.Delivery;
+import dev.belfry.protocol.Dispatch;
 import dev.belfry.protocol.Envelope;
-import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.LogChunk;
 import dev.belfry.protocol.Marker;
 import dev.belfry.protocol.Position;
@@ -33,7 +33,7 @@ import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Belfry's fixed topics. Each task queue also has a topic of offers. */
+/** Belfry's topics. */
 public enum Topic {
   DAGS(TopicNames.DAGS, null, Kind.INPUT),
   COMMANDS(TopicNames.COMMANDS, Command.class, Kind.INPUT),
@@ -48,7 +48,7 @@ public enum Topic {
   PROBES("probes", Marker.class, Kind.INPUT),
   INBOX("inbox", Envelope.class, Kind.WORK),
   REPORTS("reports", Report.class, Kind.WORK),
-  GRANTS("grants", Grant.class, Kind.TRANSIENT),
+  DISPATCH("dispatch", Dispatch.class, Kind.TRANSIENT),
   CALLBACK_RETRIES("callback-retries", Delivery.class, Kind.RETRIES),
   LOGS("logs", LogChunk.class, Kind.LOGS),
   STATUS("status", Status.class, Kind.TABLE),

@@ -110,7 +110,7 @@ class HomeTest extends SimulatedSite {
             "no worker has ever served the queue gpu",
             null,
             false,
-            new Awaited(null, null, null, null, "gpu"));
+            new Awaited(null, null, null, null, "gpu", 0L));
     model.take(
         List.of(
             Wrappers.status(

@@ -10,6 +10,7 @@ public final class Limits {
   /** A document once every task has its copy of {@code default_args}. */
   public static final int NORMALIZED_BYTES = 32 * 1024 * 1024;
 
+  public static final int PRIORITY = 1_000_000;
   public static final int TASKS = 10_000;
   public static final int NESTING = 50;
   public static final int ID_LENGTH = 250;

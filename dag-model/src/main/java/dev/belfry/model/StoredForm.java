@@ -32,7 +32,7 @@ public final class StoredForm {
    * The highest feature level that this release can run. Each DAG and action is written with the
    * lowest level that it needs, so that an older process refuses only what it would get wrong.
    */
-  public static final int LEVEL = 2;
+  public static final int LEVEL = 3;
 
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -125,6 +125,9 @@ public final class StoredForm {
   }
 
   private static int levelOf(Dag dag) {
+    if (dag.tasks().stream().anyMatch(task -> task.priority() != 0)) {
+      return 3;
+    }
     Stream<Job> callbacks =
         Stream.concat(Stream.of(dag.callbacks()), dag.tasks().stream().map(Task::callbacks))
             .flatMap(byHook -> byHook.values().stream())

@@ -1,5 +1,6 @@
 package dev.belfry.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ public record Task(
     boolean allowFailure,
     @Nullable Poll poll,
     @Nullable String pool,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int priority,
     @Nullable Duration sla,
     @Nullable Duration deadline,
     Map<Hook, List<Job>> callbacks) {

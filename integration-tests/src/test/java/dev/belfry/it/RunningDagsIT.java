@@ -195,7 +195,7 @@ class RunningDagsIT {
               Topic.PROBES,
               Topic.INBOX,
               Topic.REPORTS,
-              Topic.GRANTS,
+              Topic.DISPATCH,
               Topic.CALLBACK_RETRIES)) {
         for (byte[] value :
             List.of(

@@ -220,7 +220,7 @@ class SecuredClusterIT {
   void aWorkerCanForgeNeitherAnEventNorADag() {
     var worker = new Cluster(ClientConfig.load(settingsOf("task-worker", Map.of()), Map.of()));
     try (Producer<String, byte[]> producer = worker.producer()) {
-      for (Topic topic : List.of(Topic.SLA_EVENTS, Topic.DAGS, Topic.GRANTS)) {
+      for (Topic topic : List.of(Topic.SLA_EVENTS, Topic.DAGS, Topic.DISPATCH)) {
         assertThatThrownBy(
                 () ->
                     producer.send(new ProducerRecord<>(worker.name(topic), "d", new byte[1])).get())

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.client.Topic;
 import dev.belfry.events.Callback;
-import dev.belfry.protocol.Offer;
 import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.Json;
@@ -22,8 +21,10 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
@@ -42,15 +43,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FrozenSchemasTest {
   private static final Path FROZEN = Path.of("src/test/frozen");
 
+  /** Fields that said nothing which a later release needs, and are passed over when it reads. */
+  private static final Pattern RETIRED = Pattern.compile("(/report)?/claim/.*|/offers");
+
   /** What is written on its own. Other records are frozen inside these. */
   static Stream<Class<? extends SpecificRecord>> types() {
     Stream<Class<? extends SpecificRecord>> topics =
         Arrays.stream(Topic.values()).filter(Topic::holdsAvro).map(Topic::type);
-    return Stream.of(
-            topics,
-            Stream.<Class<? extends SpecificRecord>>of(Offer.class),
-            RowTypes.TYPES.stream())
-        .flatMap(Function.identity());
+    return Stream.concat(topics, RowTypes.TYPES.stream());
   }
 
   @ParameterizedTest
@@ -69,8 +69,11 @@ class FrozenSchemasTest {
     for (Map<String, Object> form : formsIn(file)) {
       assertThat(conflicts(current, schemaOf(form))).isEmpty();
       byte[] sample = Base64.getDecoder().decode((String) form.get("sample"));
-      assertThat(AvroBinary.encode(AvroBinary.decode(type, schemaOf(form), sample, 0)))
-          .hasSizeGreaterThanOrEqualTo(sample.length);
+      byte[] rewritten = AvroBinary.encode(AvroBinary.decode(type, schemaOf(form), sample, 0));
+      Set<String> dropped = meanings(schemaOf(form), "", new HashMap<>()).keySet();
+      dropped.removeAll(meanings(current, "", new HashMap<>()).keySet());
+      assertThat(dropped).allMatch(RETIRED.asMatchPredicate());
+      assertThat(rewritten).hasSizeGreaterThanOrEqualTo(dropped.isEmpty() ? sample.length : 1);
     }
   }
 

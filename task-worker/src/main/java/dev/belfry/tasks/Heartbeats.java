@@ -54,7 +54,10 @@ final class Heartbeats {
     }
   }
 
-  /** Stops the attempts whose lease has run out, and sends a heartbeat if one is due. */
+  /**
+   * Stops the attempts whose lease has run out, takes back slots from silent partitions, and sends
+   * a heartbeat if one is due.
+   */
   void tick() {
     List<HeldAttempts.Running> running = attempts.running();
     running.stream()
@@ -65,6 +68,7 @@ final class Heartbeats {
             .map(held -> held.lease().beat())
             .min(Comparator.naturalOrder())
             .orElse(Lease.defaultBeat());
+    attempts.giveCredits();
     if (clock.nanoTime() - lastBeat >= interval.toNanos()) {
       lastBeat = clock.nanoTime();
       beat(false);
@@ -79,6 +83,8 @@ final class Heartbeats {
             .collect(
                 Collectors.groupingBy(
                     held -> Topic.partitionOf(held.attempt().getDagId(), reporter.partitions())));
+    // An attempt that could not be stopped may be on such a credit, and must not be started again.
+    Map<Integer, Long> unanswered = leaving && running.isEmpty() ? attempts.unanswered() : Map.of();
     for (int partition = 0; partition < reporter.partitions(); partition++) {
       List<HeldAttempts.Running> listed = byPartition.getOrDefault(partition, List.of());
       var heartbeat =
@@ -91,7 +97,8 @@ final class Heartbeats {
               listed.stream().map(HeldAttempts.Running::attempt).toList(),
               leaving,
               draining,
-              reporter.skewMillis());
+              reporter.skewMillis(),
+              unanswered.get(partition));
       var unused =
           reporter
               .sendOnce(partition, self.getWorker().getName(), heartbeat)

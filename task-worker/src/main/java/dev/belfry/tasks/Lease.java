@@ -17,13 +17,13 @@ final class Lease {
   private volatile long heardAt;
 
   /**
-   * @param claimedAt by {@link WorkerClock#nanoTime}; the scheduler's own count cannot have begun
+   * @param creditedAt by {@link WorkerClock#nanoTime}; the scheduler's own count cannot have begun
    *     earlier
    */
-  Lease(Duration granted, long claimedAt, WorkerClock clock) {
+  Lease(Duration granted, long creditedAt, WorkerClock clock) {
     this.clock = clock;
     this.granted = granted;
-    this.heardAt = claimedAt;
+    this.heardAt = creditedAt;
   }
 
   static Duration defaultBeat() {

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 
 /** One task worker process. */
 public final class TaskWorker implements Role {
@@ -32,21 +31,20 @@ public final class TaskWorker implements Role {
   public record Options(
       String name, List<String> queues, int slots, Duration drain, ActionSettings actions) {}
 
-  private final Cluster cluster;
   private final Options options;
   private final Reporter reporter;
   private final LogShipper logs;
   private final HeldAttempts attempts;
   private final Heartbeats heartbeats;
   private final HeartbeatTimer heartbeatTimer;
-  private final GrantReader grants;
-  private final List<OfferTaker> offers;
+  private final DispatchReader dispatch;
+
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   public TaskWorker(Cluster cluster, Options options) {
     var id = new WorkerId(options.name(), UUID.randomUUID().toString());
-    this.cluster = cluster;
+
     this.options = options;
     this.reporter = new Reporter(cluster, Topic.LOGS, Duration.ZERO);
     this.logs = new LogShipper(cluster);
@@ -59,7 +57,7 @@ public final class TaskWorker implements Role {
             new ActionRunner(options.actions()),
             Executors.newCachedThreadPool(Threads.named("attempt")),
             WorkerClock.SYSTEM);
-    this.grants = new GrantReader(cluster, id, attempts);
+    this.dispatch = new DispatchReader(cluster, id, attempts);
     this.heartbeats =
         new Heartbeats(
             new Heartbeat(
@@ -71,32 +69,23 @@ public final class TaskWorker implements Role {
                 List.of(),
                 false,
                 false,
-                0L),
+                0L,
+                null),
             reporter,
             attempts,
             WorkerClock.SYSTEM);
     this.heartbeatTimer = new HeartbeatTimer(heartbeats);
-    // Kafka may give a member only some of the topics that it asks for, so each queue has a member
-    // of its own.
-    this.offers =
-        options.queues().stream().map(queue -> new OfferTaker(cluster, queue, attempts)).toList();
-    Threads.failWithAny(
-        ended,
-        Stream.concat(
-                Stream.of(grants.ended(), heartbeatTimer.ended()),
-                offers.stream().map(OfferTaker::ended))
-            .toList());
+    Threads.failWithAny(ended, List.of(dispatch.ended(), heartbeatTimer.ended()));
   }
 
-  /** A claim is answered by a grant. So offers are taken last, once grants are being read. */
+  /** A partition answers the first heartbeat with its demand, so that is being read by then. */
   @Override
   public void start() {
     reporter.start();
     logs.start();
-    grants.start();
+    dispatch.start();
     heartbeatTimer.start();
-    int batch = OfferTaker.batchFor(cluster, options.slots());
-    offers.forEach(taker -> taker.start(batch));
+
     Gauge.builder("belfry.worker.slots", options::slots).register(Metrics.globalRegistry);
     Gauge.builder("belfry.worker.busy.slots", () -> attempts.running().size())
         .register(Metrics.globalRegistry);
@@ -115,13 +104,10 @@ public final class TaskWorker implements Role {
 
   @Override
   public void close() {
-    offers.stream()
-        .map(taker -> Threads.start("closing", taker::close))
-        .toList()
-        .forEach(CompletableFuture::join);
+    attempts.takeNoMore();
     heartbeats.announceDrain();
     attempts.drain(options.drain());
-    grants.close();
+    dispatch.close();
     heartbeatTimer.close();
     logs.close();
     reporter.close();

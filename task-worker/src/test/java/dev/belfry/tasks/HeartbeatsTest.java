@@ -25,7 +25,8 @@ class HeartbeatsTest {
               List.of(),
               false,
               false,
-              0L),
+              0L,
+              null),
           worker.reports,
           worker.attempts,
           worker.clock);
@@ -125,6 +126,18 @@ class HeartbeatsTest {
     assertThat(List.of(beats().get(0), beats().get(3), beats().get(6)))
         .extracting(Heartbeat::getDraining, Heartbeat::getLeaving)
         .containsExactly(tuple(false, false), tuple(true, false), tuple(true, true));
+  }
+
+  @Test
+  void aWorkerThatLeavesTellsEachPartitionWhichCreditsItWillNotUse() {
+    heartbeats.announceStart();
+    long number = worker.ask("a").getNumber();
+    worker.reports.clear();
+
+    heartbeats.announceLeaving();
+
+    assertThat(beats().get(Topic.partitionOf("a", 3)).getUnansweredFrom()).isEqualTo(number);
+    assertThat(beats()).filteredOn(beat -> beat.getUnansweredFrom() != null).hasSize(1);
   }
 
   @Test

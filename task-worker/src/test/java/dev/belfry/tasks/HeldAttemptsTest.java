@@ -2,61 +2,63 @@ package dev.belfry.tasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Topic;
 import dev.belfry.protocol.AttemptOutcome;
-import dev.belfry.protocol.Claim;
-import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.Credit;
+import dev.belfry.protocol.Dispatch;
+import dev.belfry.protocol.WorkerId;
 import dev.belfry.worker.ActionResult;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HeldAttemptsTest {
   private final TestWorker worker = new TestWorker();
 
   @Test
-  void aClaimTakesCapacityAndARefusalFreesIt() {
-    assertThat(worker.claim("a")).isTrue();
-    assertThat(worker.claim("b")).isTrue();
-    assertThat(worker.claim("c")).isFalse();
-
-    worker.answer("a", GrantKind.REFUSE);
-
-    assertThat(worker.claim("c")).isTrue();
-    assertThat(worker.reports.of(Claim.class))
-        .extracting(claim -> claim.getAttempt().getDagId())
-        .containsExactly("a", "b", "c");
-    assertThat(worker.results()).isEmpty();
-  }
-
-  @Test
-  void aClaimWaitsForCapacityThatComesFreeInTime() {
+  void aWorkerWithNoRoomSaysSoAndItsNextResultCarriesTheCredit() {
     worker.start("a");
     worker.start("b");
-    worker.clock.after(Duration.ofMillis(300), worker.threads::runNext);
+    assertThat(worker.ask("a").getSlots()).isZero();
 
-    assertThat(worker.attempts.claim(TestWorker.attempt("c"), Duration.ofMillis(200))).isFalse();
-    assertThat(worker.attempts.claim(TestWorker.attempt("c"), Duration.ofMillis(200))).isTrue();
-    assertThat(worker.clock.elapsed()).hasMillis(300);
+    worker.threads.runNext();
+
+    assertThat(worker.onlyResult().getCredit().getSlots()).isOne();
+    assertThat(worker.reports.of(Credit.class)).hasSize(3);
   }
 
   @Test
-  void aRepeatedOfferIsClaimedOnceAndARepeatedGrantStartsOnce() {
-    worker.claim("a");
-    worker.start("a");
-    worker.start("a");
+  void aRepeatedGrantStartsOnce() {
+    Credit credit = worker.ask("a");
+    worker.grant("a", credit);
+    worker.grant("a", credit);
     worker.threads.runAll();
 
-    assertThat(worker.reports.of(Claim.class)).hasSize(1);
     assertThat(worker.results()).containsExactly("a SUCCESS");
   }
 
   @Test
-  void aClaimThatCannotBeSentFreesItsCapacity() {
-    worker.claim("a");
-    worker.claim("b");
-
+  void aCreditThatCannotBeSentIsGivenAgain() {
+    long first = worker.ask("a").getNumber();
     worker.reports.sent().get(0).written().completeExceptionally(new IllegalStateException());
+    worker.threads.runAll();
 
-    assertThat(worker.claim("c")).isTrue();
+    worker.attempts.giveCredits();
+
+    assertThat(worker.lastCredit().getNumber()).isGreaterThan(first);
+    assertThat(worker.lastCredit().getSlots()).isOne();
+  }
+
+  @Test
+  void whatIsMeantForAnEarlierIncarnationIsIgnored() {
+    Dispatch demand = TestWorker.demand("a", 1, null);
+    demand.getDemand().setWorker(new WorkerId("w", "0"));
+
+    worker.attempts.obey(List.of(demand));
+
+    assertThat(worker.reports.sent()).isEmpty();
   }
 
   @Test
@@ -75,21 +77,20 @@ class HeldAttemptsTest {
 
   @Test
   void aGrantThatComesAfterHalfItsLeaseIsGivenBack() {
-    worker.claim("a");
-    worker.claim("b");
-
+    Credit first = worker.ask("a");
     worker.clock.advance(TestWorker.LEASE.dividedBy(2));
-    worker.answer("a", GrantKind.START);
-    worker.clock.advance(Duration.ofNanos(1));
-    worker.answer("b", GrantKind.START);
+    worker.grant("a", first);
+    Credit second = worker.ask("b");
+    worker.clock.advance(TestWorker.LEASE.dividedBy(2).plusNanos(1));
+    worker.grant("b", second);
     worker.threads.runAll();
 
     assertThat(worker.results()).containsExactly("b NOT_STARTED", "a SUCCESS");
   }
 
   @Test
-  void aGrantThatWasNeverClaimedIsGivenBack() {
-    worker.answer("a", GrantKind.START);
+  void aGrantOnNoCreditIsGivenBack() {
+    worker.grant("a", new Credit());
 
     assertThat(worker.results()).containsExactly("a NOT_STARTED");
     assertThat(worker.threads.pending()).isZero();
@@ -100,8 +101,8 @@ class HeldAttemptsTest {
     worker.start("a");
     worker.start("b");
 
-    worker.answer("a", GrantKind.STOP);
-    worker.answer("unknown", GrantKind.STOP);
+    worker.stop("a");
+    worker.stop("unknown");
     worker.threads.runAll();
 
     assertThat(worker.results()).containsExactly("a FAILED", "b SUCCESS");
@@ -144,10 +145,14 @@ class HeldAttemptsTest {
   }
 
   @Test
-  void aDrainRunsAClaimThatIsGrantedSoonAndGivesBackTheOthers() {
-    worker.claim("a");
-    worker.claim("b");
-    worker.clock.after(Duration.ofSeconds(1), () -> worker.answer("a", GrantKind.START));
+  void aDrainRunsWhatIsGrantedSoonAndGivesBackWhatComesLater() {
+    worker.attempts.obey(List.of(TestWorker.demand("a", 1, null), TestWorker.demand("b", 1, null)));
+    Map<Integer, Credit> credits = new HashMap<>();
+    worker.reports.sent().forEach(sent -> credits.put(sent.partition(), (Credit) sent.body()));
+    worker.clock.after(
+        Duration.ofSeconds(1), () -> worker.grant("a", credits.get(Topic.partitionOf("a", 3))));
+    worker.clock.after(
+        Duration.ofSeconds(3), () -> worker.grant("b", credits.get(Topic.partitionOf("b", 3))));
     worker.clock.after(Duration.ofSeconds(5), worker.threads::runAll);
 
     worker.attempts.drain(Duration.ofSeconds(30));

@@ -2,9 +2,13 @@ package dev.belfry.tasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.client.Topic;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
+import dev.belfry.protocol.Credit;
+import dev.belfry.protocol.Demand;
+import dev.belfry.protocol.Dispatch;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.WorkerId;
@@ -50,17 +54,42 @@ final class TestWorker {
     return new AttemptId(dagId, "run", "task", 1);
   }
 
-  boolean claim(String dagId) {
-    return attempts.claim(attempt(dagId), Duration.ZERO);
+  /** The DAG's partition asks for one slot. Returns the credit that answers it. */
+  Credit ask(String dagId) {
+    attempts.obey(List.of(demand(dagId, 1, null)));
+    return lastCredit();
   }
 
-  void answer(String dagId, GrantKind kind) {
-    attempts.obey(new Grant(attempt(dagId), ID, kind, "{}", "{}", null, 60_000L, List.of(), 0L));
+  Credit lastCredit() {
+    return reports.of(Credit.class).get(reports.of(Credit.class).size() - 1);
+  }
+
+  /** Spends the credit on the DAG's one task. */
+  void grant(String dagId, Credit credit) {
+    attempts.obey(
+        List.of(
+            grant(dagId, GrantKind.START, credit.getNumber()),
+            demand(dagId, 0, credit.getNumber())));
+  }
+
+  void stop(String dagId) {
+    attempts.obey(List.of(grant(dagId, GrantKind.STOP, 0)));
   }
 
   void start(String dagId) {
-    assertThat(claim(dagId)).isTrue();
-    answer(dagId, GrantKind.START);
+    grant(dagId, ask(dagId));
+  }
+
+  static Dispatch demand(String dagId, int tasks, Long answers) {
+    return new Dispatch(
+        null, new Demand(ID, Topic.partitionOf(dagId, 3), 1L, "default", tasks, 0L, 1, answers));
+  }
+
+  private static Dispatch grant(String dagId, GrantKind kind, long credit) {
+    return new Dispatch(
+        new Grant(
+            attempt(dagId), ID, kind, "{}", "{}", null, 60_000L, List.of(), 0L, credit, 0L, 0L),
+        null);
   }
 
   /** Each as its DAG and its outcome. */

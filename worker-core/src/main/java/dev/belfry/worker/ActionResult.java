@@ -86,6 +86,7 @@ public record ActionResult(
         retry.exitStatus(),
         retry.after().toMillis(),
         retry.progress(),
-        took.toMillis());
+        took.toMillis(),
+        null);
   }
 }

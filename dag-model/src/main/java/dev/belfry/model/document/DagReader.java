@@ -66,6 +66,7 @@ public final class DagReader {
                   "allow_manual",
                   "max_active_runs",
                   "max_active_tasks",
+                  "priority",
                   "depends_on_previous_run",
                   "sla",
                   "deadline",
@@ -89,6 +90,8 @@ public final class DagReader {
           "use max_active_tasks",
           "name",
           "use dag_id",
+          "priority_weight",
+          "use priority",
           "sla_miss_callback",
           "use on_sla_miss_callback",
           "is_paused_upon_creation",
@@ -241,7 +244,8 @@ public final class DagReader {
                 ScheduleReader.usesPlugin(schedule)));
     var jobs = new JobReader(root, templates);
     List<Task> tasks =
-        new TaskReader(root.get("default_args"), jobs, taskIds).read(root.get("tasks"));
+        new TaskReader(root.get("default_args"), jobs, taskIds, root.get("priority"))
+            .read(root.get("tasks"));
     var concurrency =
         new Dag.Concurrency(
             root.get("max_active_runs").number(1, 1_000_000).orElse(DEFAULT_LIMIT),

@@ -31,6 +31,7 @@ final class TaskReader {
                   "allow_failure",
                   "poll",
                   "pool",
+                  "priority",
                   "sla",
                   "deadline",
                   "depends_on_past",
@@ -41,27 +42,18 @@ final class TaskReader {
           .toList();
 
   private static final Map<String, String> HINTS =
-      Map.of(
-          "bash_command",
-          "use shell",
-          "command",
-          "use shell",
-          "run",
-          "use shell",
-          "depends_on",
-          "use upstream",
-          "dependencies",
-          "use upstream",
-          "needs",
-          "use upstream",
-          "timeout",
-          "use execution_timeout",
-          "retry_exponential_backoff",
-          "use retry_backoff: 2",
-          "owner",
-          "owner is a key of the DAG",
-          "start_date",
-          "start_date is a key of the DAG");
+      Map.ofEntries(
+          Map.entry("bash_command", "use shell"),
+          Map.entry("command", "use shell"),
+          Map.entry("run", "use shell"),
+          Map.entry("depends_on", "use upstream"),
+          Map.entry("dependencies", "use upstream"),
+          Map.entry("needs", "use upstream"),
+          Map.entry("timeout", "use execution_timeout"),
+          Map.entry("priority_weight", "use priority"),
+          Map.entry("retry_exponential_backoff", "use retry_backoff: 2"),
+          Map.entry("owner", "owner is a key of the DAG"),
+          Map.entry("start_date", "start_date is a key of the DAG"));
 
   private static final Duration WAIT_TIMEOUT = Duration.ofDays(7);
 
@@ -73,8 +65,10 @@ final class TaskReader {
   private final Field defaults;
   private final JobReader jobs;
   private final Set<String> ids;
+  private final int dagPriority;
 
-  TaskReader(Field defaults, JobReader jobs, Set<String> ids) {
+  TaskReader(Field defaults, JobReader jobs, Set<String> ids, Field dagPriority) {
+    this.dagPriority = priority(dagPriority, 0);
     this.defaults = defaults.withKeys(KEYS, HINTS);
     this.jobs = jobs;
     this.ids = ids;
@@ -139,9 +133,14 @@ final class TaskReader {
         keys.apply("allow_failure").flag(false),
         poll(task.get("poll").over(defaults.get("poll"))),
         keys.apply("pool").as(Scalars::id).orElse(null),
+        priority(keys.apply("priority"), dagPriority),
         keys.apply("sla").positiveDuration().orElse(null),
         keys.apply("deadline").positiveDuration().orElse(null),
         jobs.callbacks(task.name(), keys));
+  }
+
+  private static int priority(Field field, int inherited) {
+    return field.number(-Limits.PRIORITY, Limits.PRIORITY).orElse(inherited);
   }
 
   private String existing(String id, Field from) {

@@ -14,11 +14,6 @@ final class DagMessages implements Message.DagHandler {
   }
 
   @Override
-  public void on(Message.OfClaim message) {
-    parts.grants.claim(message.body());
-  }
-
-  @Override
   public void on(Message.OfResult message) {
     parts.results.receive(message.body(), sentAt(message));
   }

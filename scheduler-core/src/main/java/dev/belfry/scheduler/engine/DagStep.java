@@ -3,6 +3,7 @@ package dev.belfry.scheduler.engine;
 import dev.belfry.commands.CommandResult;
 import dev.belfry.model.text.Times;
 import dev.belfry.scheduler.engine.state.DagStore;
+import dev.belfry.scheduler.engine.state.ReadyChanges;
 import dev.belfry.scheduler.engine.task.TaskExecutors;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,16 +77,31 @@ final class DagStep implements Input.Handler {
 
   @Override
   public void on(Input.WorkerJoined joined) {
-    parts.watchdog.workerJoined(joined.worker(), joined.restarted());
+    parts.watchdog.workerJoined(joined.worker());
+  }
+
+  @Override
+  public void on(Input.WorkerLeft left) {
+    parts.watchdog.workerLeft(left.worker(), left.unansweredFrom());
+  }
+
+  @Override
+  public void on(Input.FreeSlot slot) {
+    store
+        .queued
+        .takeTurn(slot.runKey(), slot.queue(), slot.turn())
+        .ifPresent(task -> parts.grants.grant(task, slot.worker(), slot.credit()));
   }
 
   Outcome finish() {
     Map<String, byte @Nullable []> changes = store.changes();
-    return new Outcome(changes, store.outbox.all(), store.wakeAt(), store.isBusy(), null);
+    return new Outcome(
+        changes, store.outbox.all(), store.wakeAt(), store.isBusy(), store.queued.changes(), null);
   }
 
   /** For a step that has changed nothing. */
   Outcome finishWithOnly(CommandResult answer) {
-    return new Outcome(Map.of(), List.of(answer), store.wakeAt(), store.isBusy(), null);
+    return new Outcome(
+        Map.of(), List.of(answer), store.wakeAt(), store.isBusy(), ReadyChanges.NONE, null);
   }
 }

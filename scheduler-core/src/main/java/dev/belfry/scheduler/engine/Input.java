@@ -8,7 +8,7 @@ import java.time.Instant;
 public sealed interface Input permits Input.ToDag, Message {
   /** An input that a DAG takes. */
   sealed interface ToDag extends Input
-      permits Message.ToDag, Definition, Wake, Refresh, WorkerJoined {
+      permits Message.ToDag, Definition, Wake, Refresh, WorkerJoined, WorkerLeft, FreeSlot {
     void deliverTo(Handler handler);
   }
 
@@ -25,6 +25,10 @@ public sealed interface Input permits Input.ToDag, Message {
     void on(Refresh refresh);
 
     void on(WorkerJoined joined);
+
+    void on(WorkerLeft left);
+
+    void on(FreeSlot slot);
   }
 
   /** A DAG that has no document, for a run without a server. */
@@ -54,8 +58,29 @@ public sealed interface Input permits Input.ToDag, Message {
     }
   }
 
-  /** A worker has started, for the first time or again. */
-  record WorkerJoined(WorkerId worker, boolean restarted) implements ToDag {
+  /** A worker has started again, or is the first to serve a queue. */
+  record WorkerJoined(WorkerId worker) implements ToDag {
+    @Override
+    public void deliverTo(Handler handler) {
+      handler.on(this);
+    }
+  }
+
+  /** A worker has shut down before it had the answers to this credit and those after it. */
+  record WorkerLeft(WorkerId worker, long unansweredFrom) implements ToDag {
+    @Override
+    public void deliverTo(Handler handler) {
+      handler.on(this);
+    }
+  }
+
+  /**
+   * One slot of a worker's credit, for the best task that this run has on this queue.
+   *
+   * @param turn higher than any that the partition has given before
+   */
+  record FreeSlot(WorkerId worker, long credit, String queue, String runKey, long turn)
+      implements ToDag {
     @Override
     public void deliverTo(Handler handler) {
       handler.on(this);

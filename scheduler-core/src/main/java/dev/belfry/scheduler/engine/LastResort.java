@@ -1,7 +1,6 @@
 package dev.belfry.scheduler.engine;
 
 import dev.belfry.events.DagChange;
-import dev.belfry.protocol.GrantKind;
 import dev.belfry.scheduler.engine.alerts.CallbackRetries;
 import dev.belfry.scheduler.engine.operator.Answer;
 import dev.belfry.scheduler.engine.operator.Replies;
@@ -82,9 +81,11 @@ final class LastResort implements Input.Handler, Message.DagHandler {
   public void on(Input.WorkerJoined joined) {}
 
   @Override
-  public void on(Message.OfClaim message) {
-    store.outbox.tell(message.body().getWorker(), GrantKind.REFUSE, message.body().getAttempt());
-  }
+  public void on(Input.WorkerLeft left) {}
+
+  /** Its tasks leave their queues with this step. */
+  @Override
+  public void on(Input.FreeSlot slot) {}
 
   @Override
   public void on(Message.OfResult message) {

@@ -2,7 +2,6 @@ package dev.belfry.scheduler.engine;
 
 import dev.belfry.commands.Command;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Follow;
 import dev.belfry.protocol.Heartbeat;
@@ -33,9 +32,7 @@ public sealed interface Message extends Input {
 
   static Optional<ToDag> toDag(SpecificRecord body, Instant sentAt) {
     ToDag message = null;
-    if (body instanceof Claim claim) {
-      message = new OfClaim(claim, sentAt);
-    } else if (body instanceof AttemptResult result) {
+    if (body instanceof AttemptResult result) {
       message = new OfResult(result, sentAt);
     } else if (body instanceof Heartbeat heartbeat) {
       message = new OfHeartbeat(heartbeat, sentAt);
@@ -90,7 +87,6 @@ public sealed interface Message extends Input {
    * It has a method for each kind, so a new kind does not compile until every handler has one too.
    */
   interface DagHandler {
-    void on(OfClaim message);
 
     void on(OfResult message);
 
@@ -120,13 +116,6 @@ public sealed interface Message extends Input {
     void on(OfPoolRelease message);
 
     void on(OfPoolCommand message);
-  }
-
-  record OfClaim(Claim body, Instant sentAt) implements ToDag {
-    @Override
-    public void deliverTo(DagHandler handler) {
-      handler.on(this);
-    }
   }
 
   record OfResult(AttemptResult body, Instant sentAt) implements ToDag {

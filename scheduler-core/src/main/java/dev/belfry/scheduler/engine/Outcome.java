@@ -1,5 +1,6 @@
 package dev.belfry.scheduler.engine;
 
+import dev.belfry.scheduler.engine.state.ReadyChanges;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputs events and messages, in order
  * @param wakeAt when the DAG next needs an {@link Input.Wake}
  * @param busy whether it has running runs, and so cares about workers
+ * @param ready what has changed of the tasks that wait for a worker
  * @param failure what made the engine give up on the input, for the log
  */
 public record Outcome(
@@ -20,8 +22,9 @@ public record Outcome(
     List<SpecificRecord> outputs,
     @Nullable Instant wakeAt,
     boolean busy,
+    ReadyChanges ready,
     @Nullable RuntimeException failure) {
   Outcome after(RuntimeException cause) {
-    return new Outcome(changes, outputs, wakeAt, busy, cause);
+    return new Outcome(changes, outputs, wakeAt, busy, ready, cause);
   }
 }

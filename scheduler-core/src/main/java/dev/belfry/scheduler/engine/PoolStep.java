@@ -5,6 +5,7 @@ import dev.belfry.scheduler.engine.operator.PoolCommands;
 import dev.belfry.scheduler.engine.state.Failures;
 import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.engine.state.PoolStore;
+import dev.belfry.scheduler.engine.state.ReadyChanges;
 import dev.belfry.scheduler.engine.state.RowCodec;
 import dev.belfry.scheduler.engine.state.Rows;
 import dev.belfry.scheduler.engine.waits.Pool;
@@ -52,10 +53,12 @@ final class PoolStep implements Message.PoolHandler {
       pool.grant();
     }
     if (onlyAnswer.isPresent()) {
-      return new Outcome(Map.of(), List.of(onlyAnswer.get()), wakeBefore, false, null);
+      return new Outcome(
+          Map.of(), List.of(onlyAnswer.get()), wakeBefore, false, ReadyChanges.NONE, null);
     }
     pool.publishStatus();
-    return new Outcome(store.changes(), store.outbox.all(), wakeAt(), false, null);
+    return new Outcome(
+        store.changes(), store.outbox.all(), wakeAt(), false, ReadyChanges.NONE, null);
   }
 
   @Override

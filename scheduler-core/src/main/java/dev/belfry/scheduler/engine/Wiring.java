@@ -58,7 +58,7 @@ import dev.belfry.scheduler.engine.task.AttemptWatchdog;
 import dev.belfry.scheduler.engine.task.Grants;
 import dev.belfry.scheduler.engine.task.Leases;
 import dev.belfry.scheduler.engine.task.Observers;
-import dev.belfry.scheduler.engine.task.Offers;
+import dev.belfry.scheduler.engine.task.Queueing;
 import dev.belfry.scheduler.engine.task.Results;
 import dev.belfry.scheduler.engine.task.Retries;
 import dev.belfry.scheduler.engine.task.StartGates;
@@ -97,6 +97,7 @@ final class Wiring {
   final Stops stops;
   final TaskMachine taskMachine;
   final Grants grants;
+  private final Queueing queueing;
   final Results results;
   final AttemptWatchdog watchdog;
 
@@ -160,11 +161,11 @@ final class Wiring {
     taskMachine = new TaskMachine(now, stateEvents, stops, gates, taskObservers);
     var teardowns = new Teardowns(now, taskMachine);
     var retries = new Retries(taskMachine);
-    var offers = new Offers(now, outbox, taskMachine, executors);
-    var flow = new TaskFlow(now, outbox, taskMachine, gates, offers, stops);
-    grants = new Grants(runs, outbox, taskMachine, retries, leases, urls);
+    queueing = new Queueing(now, taskMachine, executors);
+    var flow = new TaskFlow(now, outbox, taskMachine, gates, queueing, stops);
+    grants = new Grants(outbox, taskMachine, retries, leases, urls);
     results = new Results(now, runs, taskMachine, retries, stops, taskObservers);
-    watchdog = new AttemptWatchdog(runs, outbox, statuses, offers, retries, stops, leases);
+    watchdog = new AttemptWatchdog(runs, outbox, statuses, taskMachine, retries, stops, leases);
 
     var runObservers = new Observers<RunObserver>();
     runGate = new PreviousRunGate(runs);
@@ -401,6 +402,6 @@ final class Wiring {
   }
 
   private RunStatus statusOf(Run run) {
-    return new RunExplainer(store.places, urls, gates, runGate, admission).status(run);
+    return new RunExplainer(store.places, urls, gates, runGate, admission, queueing).status(run);
   }
 }

@@ -64,6 +64,7 @@ public final class LocalDag {
         task.allowFailure(),
         task.poll(),
         task.pool(),
+        task.priority(),
         null,
         null,
         Map.of());

@@ -17,12 +17,11 @@ import dev.belfry.model.Plugins;
 import dev.belfry.model.Task;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
+import dev.belfry.scheduler.dispatch.ReadyIndex;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.Message;
@@ -64,6 +63,7 @@ public final class LocalRun {
   private final Instant began = Instant.now();
   private final long beganNanos = System.nanoTime();
   private final MemoryRows rows = new MemoryRows();
+  private final ReadyIndex ready = new ReadyIndex();
   private final BlockingQueue<Mail> inbox = new LinkedBlockingQueue<>();
   private volatile @Nullable String runId;
   private @Nullable Instant wakeAt;
@@ -96,6 +96,7 @@ public final class LocalRun {
         attempts -= mail.body() instanceof AttemptResult ? 1 : 0;
         apply(mail.owner(), Message.of(Owner.of(mail.owner()), mail.body(), now()).orElseThrow());
       }
+      startReadyTasks();
     }
     return ending;
   }
@@ -106,6 +107,13 @@ public final class LocalRun {
       Command cancel = CommandClient.command(CommandKind.CANCEL, dag.id());
       cancel.setRunId(runId);
       inbox.add(new Mail(dag.id(), cancel));
+    }
+  }
+
+  private void startReadyTasks() {
+    while (!ready.queues().isEmpty()) {
+      ReadyIndex.Turn turn = ready.takeTurn(ready.queues().iterator().next(), WORKER, 0, now());
+      apply(turn.owner(), turn.slot());
     }
   }
 
@@ -134,6 +142,7 @@ public final class LocalRun {
       throw outcome.failure();
     }
     rows.apply(outcome);
+    ready.update(owner, outcome.ready());
     if (owner.equals(dag.id())) {
       wakeAt = outcome.wakeAt();
     }
@@ -143,8 +152,7 @@ public final class LocalRun {
   private void pass(SpecificRecord output) {
     if (output instanceof Envelope envelope) {
       inbox.add(new Mail(envelope.getTo(), requireNonNull(Wrappers.bodyOf(envelope))));
-    } else if (output instanceof Offer offer) {
-      inbox.add(new Mail(dag.id(), new Claim(offer.getAttempt(), WORKER)));
+
     } else if (output instanceof Grant grant && grant.getKind() == GrantKind.START) {
       attempts++;
       worker.start(grant, result -> inbox.add(new Mail(dag.id(), result)));

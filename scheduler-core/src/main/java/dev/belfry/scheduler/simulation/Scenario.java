@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  * What to simulate.
  *
  * @param until included
+ * @param workers how many tasks can run at once on each queue; null for any number
  * @param steps in the order of their times, beginning with the first publications
  */
 public record Scenario(
     Instant from,
     Instant until,
+    @Nullable Integer workers,
     List<Step> steps,
     List<Rule> rules,
     List<Expectation> expectations) {

@@ -113,7 +113,8 @@ public final class ScenarioReader {
             new Unused(!root.get("expect").items().isEmpty()));
     Scenario scenario =
         reader.scenario(
-            root.withKeys(List.of("from", "until", "dags", "tasks", "steps", "expect")), from);
+            root.withKeys(List.of("from", "until", "workers", "dags", "tasks", "steps", "expect")),
+            from);
     problems.all().forEach(problem -> reader.messages.add(problem.describe(file.toString())));
     return new Result(
         problems.errorCount() == 0 && !reader.hasInvalidDag ? scenario : null, reader.messages);
@@ -148,6 +149,7 @@ public final class ScenarioReader {
     return new Scenario(
         from,
         until,
+        root.get("workers").number(1, 1_000_000).orElse(null),
         steps,
         RuleReader.readAll(root.get("tasks"), unused),
         root.get("expect").items().stream().map(ExpectationReader::read).toList());

@@ -10,7 +10,7 @@ import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
-import dev.belfry.protocol.Offer;
+import dev.belfry.scheduler.dispatch.ReadyIndex;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.Message;
@@ -56,6 +56,7 @@ public final class Simulator {
   private final NavigableSet<Alarm> alarms =
       new TreeSet<>(comparing(Alarm::at).thenComparing(Alarm::rank));
   private final Map<String, Alarm> lastAlarms = new HashMap<>();
+  private final ReadyIndex ready = new ReadyIndex();
   private final Workers workers;
   private long numbered;
   private Instant now;
@@ -109,15 +110,21 @@ public final class Simulator {
   }
 
   public void runUntil(Instant until) {
-    while (!pending.isEmpty() || !alarms.isEmpty()) {
+    while (!pending.isEmpty() || !alarms.isEmpty() || !ready.queues().isEmpty()) {
       Instant nextInput =
           pending.isEmpty() ? Instant.MAX : Times.later(now, pending.first().step().at());
       Instant nextAlarm = alarms.isEmpty() ? Instant.MAX : Times.later(now, alarms.first().at());
-      Instant next = Times.earlier(nextInput, nextAlarm);
+      Instant nextOther = Times.earlier(nextInput, nextAlarm);
+      Instant nextGrant = workers.nextFreeSlot(ready.queues(), now);
+      Instant next = Times.earlier(nextOther, nextGrant);
       if (next.isAfter(until)) {
         return;
       }
       now = next;
+      if (nextGrant.isBefore(nextOther) || (nextGrant.equals(now) && grantsFirst())) {
+        grantOne();
+        continue;
+      }
       Scenario.Step step =
           nextAlarm.isBefore(nextInput) ? null : requireNonNull(pending.pollFirst()).step();
       if (step instanceof Scenario.Send send) {
@@ -131,6 +138,27 @@ public final class Simulator {
         apply(alarms.first().owner(), new Input.Wake(now));
       }
     }
+  }
+
+  /**
+   * Where slots are scarce, one is given out last at its instant, to the best task that is ready by
+   * then. Otherwise a task starts right after the reports.
+   */
+  private boolean grantsFirst() {
+    return !workers.areLimited()
+        && (pending.isEmpty()
+            || pending.first().phase() != Phase.REPORT
+            || pending.first().step().at().isAfter(now));
+  }
+
+  private void grantOne() {
+    String queue =
+        ready.queues().stream()
+            .filter(name -> workers.nextFreeSlot(List.of(name), now).equals(now))
+            .findFirst()
+            .orElseThrow();
+    ReadyIndex.Turn turn = ready.takeTurn(queue, Workers.WORKER, 0, now);
+    apply(turn.owner(), turn.slot());
   }
 
   /** Outages that overlap are one. */
@@ -147,6 +175,7 @@ public final class Simulator {
   private void apply(String owner, Input input) {
     Outcome outcome = engine.get().apply(rows, Owner.of(owner), input, new Moment(now, upSince, 0));
     rows.apply(outcome);
+    ready.update(owner, outcome.ready());
     Alarm last = lastAlarms.getOrDefault(owner, new Alarm(Instant.MAX, lastAlarms.size(), owner));
     var next = new Alarm(requireNonNullElse(outcome.wakeAt(), Instant.MAX), last.rank(), owner);
     lastAlarms.put(owner, next);
@@ -158,10 +187,9 @@ public final class Simulator {
     for (SpecificRecord output : outcome.outputs()) {
       if (output instanceof Envelope envelope) {
         report(now, envelope.getTo(), requireNonNull(Wrappers.bodyOf(envelope)));
-      } else if (output instanceof Offer offer) {
-        workers.take(offer, now);
+
       } else if (output instanceof Grant grant) {
-        workers.obey(grant, now);
+        workers.obey(grant, input, now);
       }
     }
   }

@@ -5,16 +5,18 @@ import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Heartbeat;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
 import dev.belfry.scheduler.engine.EngineSettings;
+import dev.belfry.scheduler.engine.Input;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,11 +27,11 @@ import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the workers of a scenario. They are unlimited, start a task at once, and go on during an
- * outage.
+ * Plays the workers of a scenario. They start a task as soon as they have a free slot, and go on
+ * during an outage.
  */
 final class Workers {
-  private static final WorkerId WORKER = new WorkerId("simulator", "1");
+  static final WorkerId WORKER = new WorkerId("simulator", "1");
 
   /** As rare as it can be without the attempt being lost. */
   private static final Duration BEAT = EngineSettings.DEFAULT_WORKER_TIMEOUT.minusMinutes(1);
@@ -43,16 +45,25 @@ final class Workers {
   private static final class Attempt {
     final AttemptId id;
     final Scenario.Rule rule;
+    final String queue;
     final Instant start;
     final Instant silentFrom;
     Instant end = Instant.MAX;
     Runnable takeBackResult = () -> {};
 
-    Attempt(AttemptId id, Scenario.Rule rule, Instant start) {
+    Attempt(AttemptId id, String queue, Scenario.Rule rule, Instant start) {
+      this.queue = queue;
       this.id = id;
       this.rule = rule;
       this.start = start;
       this.silentFrom = rule.silentAfter() == null ? Instant.MAX : start.plus(rule.silentAfter());
+    }
+
+    /** A worker that falls silent is replaced when the scheduler gives it up. */
+    Instant freesSlotAt() {
+      return end.isBefore(silentFrom)
+          ? end
+          : silentFrom.plus(EngineSettings.DEFAULT_WORKER_TIMEOUT);
     }
   }
 
@@ -60,6 +71,11 @@ final class Workers {
   private final Set<Scenario.Rule> unusedRules;
   private final boolean beats;
   private final Line line;
+  private final @Nullable Integer slots;
+
+  /** Those that may hold a slot. It is kept only where slots are limited. */
+  private final List<Attempt> holders = new ArrayList<>();
+
   private final Map<AttemptId, Attempt> attempts = new HashMap<>();
 
   Workers(Scenario scenario, Line line) {
@@ -67,21 +83,39 @@ final class Workers {
     this.unusedRules = new LinkedHashSet<>(rules);
     this.beats = scenario.losesWorkers();
     this.line = line;
+    this.slots = scenario.workers();
   }
 
   List<Scenario.Rule> unusedRules() {
     return List.copyOf(unusedRules);
   }
 
-  void take(Offer offer, Instant now) {
-    line.report(now, offer.getAttempt().getDagId(), new Claim(offer.getAttempt(), WORKER));
+  boolean areLimited() {
+    return slots != null;
   }
 
-  void obey(Grant grant, Instant now) {
+  /** When one of these queues next has a free slot, if nothing else happens. */
+  Instant nextFreeSlot(Collection<String> queues, Instant now) {
+    holders.removeIf(attempt -> !attempt.freesSlotAt().isAfter(now));
+    Instant next = Instant.MAX;
+    for (String queue : queues) {
+      List<Instant> ends =
+          holders.stream()
+              .filter(attempt -> attempt.queue.equals(queue))
+              .map(Attempt::freesSlotAt)
+              .toList();
+      next =
+          Times.earlier(next, slots == null || ends.size() < slots ? now : Collections.min(ends));
+    }
+    return next;
+  }
+
+  /** Takes a grant that a step has made on this input. */
+  void obey(Grant grant, Input input, Instant now) {
     Attempt running = attempts.get(grant.getAttempt());
     if (grant.getKind() == GrantKind.START) {
-      start(grant, now);
-    } else if (grant.getKind() == GrantKind.STOP && running != null) {
+      start(grant, ((Input.FreeSlot) input).queue(), now);
+    } else if (running != null) {
       Instant end = now.plus(running.rule.stopsIn());
       if (end.isBefore(running.end)) {
         finish(running, end, AttemptOutcome.FAILED, "stopped");
@@ -99,14 +133,17 @@ final class Workers {
     }
   }
 
-  private void start(Grant grant, Instant now) {
+  private void start(Grant grant, String queue, Instant now) {
     Scenario.Rule rule =
         rules.stream()
             .filter(candidate -> candidate.matches(grant))
             .findFirst()
             .orElse(Scenario.Rule.DEFAULT);
     unusedRules.remove(rule);
-    var attempt = new Attempt(grant.getAttempt(), rule, now);
+    var attempt = new Attempt(grant.getAttempt(), queue, rule, now);
+    if (areLimited()) {
+      holders.add(attempt);
+    }
     attempts.put(attempt.id, attempt);
     Long timeout = grant.getTimeoutMs();
     if (timeout != null && rule.takes().toMillis() > timeout) {
@@ -162,7 +199,8 @@ final class Workers {
                   null,
                   0L,
                   List.of(),
-                  Duration.between(attempt.start, end).toMillis()));
+                  Duration.between(attempt.start, end).toMillis(),
+                  null));
     }
   }
 }

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
@@ -29,8 +28,6 @@ import org.apache.kafka.common.TopicPartition;
 record Backlogs(Cluster cluster, Admin admin) {
   private static final MultiGauge LAG =
       MultiGauge.builder("belfry.consumer.lag.records").register(Metrics.globalRegistry);
-  private static final MultiGauge OFFERS =
-      MultiGauge.builder("belfry.queue.offers").register(Metrics.globalRegistry);
 
   void measure() {
     if (Metrics.globalRegistry.getRegistries().isEmpty()) {
@@ -48,25 +45,6 @@ record Backlogs(Cluster cluster, Admin admin) {
                         Tags.of("group", group.substring(cluster.name("").length())),
                         lagOf(group))));
     LAG.register(lags, true);
-
-    String workers = cluster.taskWorkersGroup();
-    List<MultiGauge.Row<?>> queues = new ArrayList<>();
-    if (groups.stream().anyMatch(group -> group.groupId().equals(workers))) {
-      cluster
-          .await(
-              admin
-                  .listShareGroupOffsets(Map.of(workers, new ListShareGroupOffsetsSpec()))
-                  .partitionsToOffsetInfo(workers))
-          .forEach(
-              (partition, found) ->
-                  queues.add(
-                      MultiGauge.Row.of(
-                          Tags.of(
-                              "queue",
-                              partition.topic().substring(cluster.offersTopic("").length())),
-                          found == null ? 0 : found.lag().orElse(0L))));
-    }
-    OFFERS.register(queues, true);
   }
 
   /** A listener without members may have been removed on purpose. */

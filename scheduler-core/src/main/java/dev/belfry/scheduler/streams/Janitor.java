@@ -5,6 +5,7 @@ import dev.belfry.client.Threads;
 import dev.belfry.client.Topic;
 import dev.belfry.schemas.BelfryException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,14 @@ final class Janitor implements AutoCloseable {
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Threads.named("janitor"));
 
+  private final List<Runnable> closers = new ArrayList<>();
+
   void start(Cluster cluster, Admin admin) {
     every(Duration.ofMinutes(5), "delete applied input", () -> sweep(cluster, admin));
     every(Duration.ofSeconds(10), "measure the groups' lag", new Backlogs(cluster, admin)::measure);
+    var queues = new QueueGauges(cluster);
+    every(Duration.ofSeconds(5), "count the queued tasks", queues::measure);
+    closers.add(queues::close);
   }
 
   private void every(Duration period, String what, Runnable chore) {
@@ -67,5 +73,6 @@ final class Janitor implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownNow();
+    closers.forEach(Runnable::run);
   }
 }

@@ -23,6 +23,4 @@ interface Outlet {
   void tickBy(Instant time);
 
   void requestCommit();
-
-  void setUpQueue(String queue);
 }

@@ -3,14 +3,17 @@ package dev.belfry.scheduler.streams;
 import dev.belfry.client.Retry;
 import dev.belfry.client.Wrappers;
 import dev.belfry.model.text.Scalars;
+import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Credit;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Marker;
 import dev.belfry.protocol.Status;
+import dev.belfry.scheduler.dispatch.Dispatcher;
+import dev.belfry.scheduler.dispatch.ReadyIndex;
 import dev.belfry.scheduler.engine.Engine;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
@@ -25,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -52,7 +56,12 @@ final class Partition {
   private final Outlet outlet;
   private final Runnable commit;
   private final WakeIndex wakes;
+  private final ReadyRows readyRows;
+  private final ReadyIndex ready;
+  private final Dispatcher dispatcher;
   private final WorkerRegistry workers;
+  private final QueueStatuses queueStatuses;
+  private final long firstTerm = ThreadLocalRandom.current().nextLong();
   private final Engine engine;
   private final PartitionClock clock;
   private final Refresher refresher;
@@ -75,7 +84,11 @@ final class Partition {
     this.outlet = outlet;
     this.commit = outlet::requestCommit;
     this.wakes = new WakeIndex(rows, codec, now());
-    this.workers = new WorkerRegistry(rows, codec, outlet::setUpQueue);
+    this.readyRows = new ReadyRows(rows, codec);
+    this.ready = readyRows.load();
+    this.dispatcher = new Dispatcher(number, ready, this::write);
+    this.workers = new WorkerRegistry(rows, codec, dispatcher);
+    this.queueStatuses = new QueueStatuses(number, ready, workers, this::write);
     this.engine = new Engine(settings, codec, workers::serves);
     this.clock = new PartitionClock(rows, number, time);
     this.refresher = new Refresher(rows, wakes::busy);
@@ -117,12 +130,25 @@ final class Partition {
     }
     refresher.goOn(hasTime, owner -> step(owner, new Input.Refresh()));
     Meters.nextWake(this, wakes.nextWake());
+    Instant dispatchBy = dispatch();
     if (wakes.dueBy(safe).isPresent() || refresher.isUnderWay()) {
       pace.hasMoreToWake();
       outlet.tickBy(now());
     } else {
-      outlet.tickBy(watermark.nextAction(wakes.nextWake()));
+      outlet.tickBy(Times.earlier(dispatchBy, watermark.nextAction(wakes.nextWake())));
     }
+  }
+
+  /** Returns when there is next something to do for the queues. */
+  private Instant dispatch() {
+    readyRows.store();
+    dispatcher.enterTerm(term());
+    return Times.earlier(dispatcher.tell(now()), queueStatuses.publishIfDue(now()));
+  }
+
+  /** It is another after each start and each stall. */
+  private long term() {
+    return firstTerm + lastStall().toEpochMilli();
   }
 
   void close() {
@@ -136,10 +162,12 @@ final class Partition {
       watermark.readBack(marker, now());
     } else if (body != null && wrapper instanceof Envelope envelope) {
       deliver(envelope.getTo(), body, envelope.getSentAt());
-    } else if (body instanceof Claim claim) {
-      report(claim.getAttempt().getDagId(), claim, writtenAt);
+    } else if (body instanceof Credit credit) {
+      pace.reported();
+      spend(credit);
     } else if (body instanceof AttemptResult result) {
       report(result.getAttempt().getDagId(), result, writtenAt);
+      Optional.ofNullable(result.getCredit()).ifPresent(this::spend);
     } else if (body instanceof DeliveryReport report) {
       report(report.getDagId(), report, writtenAt);
     } else if (body instanceof Heartbeat heartbeat && WorkerRegistry.isWellFormed(heartbeat)) {
@@ -155,10 +183,17 @@ final class Partition {
     deliver(dagId, body, writtenAt);
   }
 
+  private void spend(Credit credit) {
+    if (WorkerRegistry.isWellFormed(credit)) {
+      dispatcher.enterTerm(term());
+      dispatcher.spend(credit, now(), turn -> step(turn.owner(), turn.slot()));
+    }
+  }
+
   private void heartbeat(Heartbeat heartbeat, Instant writtenAt) {
     workers
         .hear(heartbeat, writtenAt, this::publishWorker)
-        .ifPresent(joined -> wakes.busy().forEach(owner -> step(owner, joined)));
+        .ifPresent(news -> wakes.busy().forEach(owner -> step(owner, news)));
     heartbeat.getAttempts().stream()
         .collect(Collectors.groupingBy(AttemptId::getDagId, TreeMap::new, Collectors.toList()))
         .forEach(
@@ -174,15 +209,22 @@ final class Partition {
                         attempts,
                         false,
                         false,
-                        0L),
+                        0L,
+                        null),
                     writtenAt));
   }
 
   /** Every partition hears every worker, so the first is enough to say how they stand. */
   private void publishWorker(Status status) {
     if (number == 0) {
-      outlet.prepare(status.getOwner(), List.of(status)).run();
+      write(status);
     }
+  }
+
+  /** For a record of the partition's own, which says itself where it goes. */
+  private void write(SpecificRecord output) {
+    outlet.prepare("", List.of(output)).run();
+    worked();
   }
 
   private void deliver(String key, SpecificRecord body, Instant sentAt) {
@@ -212,6 +254,7 @@ final class Partition {
     outcome.changes().forEach(rows::put);
     outcome.outputs().forEach(Meters::count);
     wakes.update(owner, outcome.wakeAt(), outcome.busy());
+    ready.update(owner, outcome.ready());
     prepared.write().run();
     worked();
   }

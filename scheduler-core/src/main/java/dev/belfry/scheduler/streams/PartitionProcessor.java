@@ -35,22 +35,18 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
   private final Cluster cluster;
   private final Router router;
   private final Markers markers;
-  private final Queues queues;
+
   private final EngineSettings settings;
   private final SteadyTime time;
   private @Nullable Connection connection;
 
   PartitionProcessor(
-      Cluster cluster,
-      Router router,
-      Markers markers,
-      Queues queues,
-      EngineSettings settings,
-      SteadyTime time) {
+      Cluster cluster, Router router, Markers markers, EngineSettings settings, SteadyTime time) {
+
     this.cluster = cluster;
     this.router = router;
     this.markers = markers;
-    this.queues = queues;
+
     this.settings = settings;
     this.time = time;
   }
@@ -101,7 +97,7 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
       partition.receive(
           origin.topic(),
           origin.offset(),
-          Instant.ofEpochMilli(record.timestamp()),
+          InputOrder.writtenAt(cluster.topicNamed(origin.topic()), record.timestamp()),
           () -> decode(record, origin));
     }
 
@@ -163,11 +159,6 @@ final class PartitionProcessor implements Processor<byte[], byte[], String, Outb
     @Override
     public void requestCommit() {
       context.commit();
-    }
-
-    @Override
-    public void setUpQueue(String queue) {
-      queues.ensure(queue);
     }
   }
 }

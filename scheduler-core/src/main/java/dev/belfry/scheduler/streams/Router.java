@@ -10,10 +10,12 @@ import dev.belfry.events.DagChanged;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.DagDefinition;
+import dev.belfry.protocol.Demand;
+import dev.belfry.protocol.Dispatch;
 import dev.belfry.protocol.Envelope;
 import dev.belfry.protocol.Grant;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
+import dev.belfry.protocol.WorkerId;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Event;
 import org.apache.avro.specific.SpecificRecord;
@@ -50,12 +52,11 @@ final class Router {
   }
 
   Outbound route(String owner, SpecificRecord output) {
-    if (output instanceof Offer offer) {
-      return new Outbound(
-          cluster.offersTopic(offer.getQueue()), 0, owner, cluster.encode(offer), null, true);
-    }
     if (output instanceof Grant grant) {
-      return to(partitionOf(grant.getWorker().getName()), owner, grant);
+      return toWorker(grant.getWorker(), new Dispatch(grant, null));
+    }
+    if (output instanceof Demand demand) {
+      return toWorker(demand.getWorker(), new Dispatch(null, demand));
     }
     if (output instanceof Envelope envelope) {
       return to(partitionOf(envelope.getTo()), envelope.getTo(), envelope);
@@ -94,6 +95,11 @@ final class Router {
         encode(output),
         topic.holdsEvents() ? new Event((SpecificRecordBase) output).occurredAt() : null,
         !isRoutine(output));
+  }
+
+  /** The key lets a worker pass over others' records without decoding them. */
+  private Outbound toWorker(WorkerId worker, Dispatch message) {
+    return to(partitionOf(worker.getName()), worker.getName(), message);
   }
 
   /** What only tells of progress, and comes in floods. */

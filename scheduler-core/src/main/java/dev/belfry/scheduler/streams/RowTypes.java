@@ -11,6 +11,7 @@ import dev.belfry.state.HeldRow;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.PoolRow;
 import dev.belfry.state.PoolTicketRow;
+import dev.belfry.state.ReadyRow;
 import dev.belfry.state.RunInputsRow;
 import dev.belfry.state.RunRow;
 import dev.belfry.state.SkippedRow;
@@ -46,7 +47,8 @@ public final class RowTypes {
           StopRow.class,
           HeldRow.class,
           AgendaRow.class,
-          WorkerRow.class);
+          WorkerRow.class,
+          ReadyRow.class);
 
   private RowTypes() {}
 }

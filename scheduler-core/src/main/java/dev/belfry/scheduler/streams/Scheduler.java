@@ -5,7 +5,6 @@ import dev.belfry.client.Role;
 import dev.belfry.client.Threads;
 import dev.belfry.client.Topic;
 import dev.belfry.client.TopicSetup;
-import dev.belfry.model.Job;
 import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.schemas.BelfryException;
 import java.nio.file.Path;
@@ -13,12 +12,12 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -73,7 +72,7 @@ public final class Scheduler implements Role {
     closers.push(markers::close);
     markers.awaitTopics();
     Meters.expectPartitions(partitions);
-    Topology topology = topology(router, markers, new Queues(setup));
+    Topology topology = topology(router, markers);
     Properties settings = StreamsSettings.of(cluster, options.name(), options.stateFolder(), setup);
     KafkaStreams streams = StateFolder.open(options.stateFolder(), () -> start(topology, settings));
     closers.push(
@@ -129,7 +128,7 @@ public final class Scheduler implements Role {
             () -> {
               var attempt = new TopicSetup(cluster, admin, topics);
               attempt.ensureTopics();
-              attempt.ensureQueues(List.of(Job.DEFAULT_QUEUE));
+
               return attempt;
             });
     // Fetching every id now means that no write will have to wait for the registry.
@@ -137,7 +136,7 @@ public final class Scheduler implements Role {
     return setup;
   }
 
-  private Topology topology(Router router, Markers markers, Queues queues) {
+  private Topology topology(Router router, Markers markers) {
     var bytes = new ByteArrayDeserializer();
     var topology =
         new Topology()
@@ -152,12 +151,16 @@ public final class Scheduler implements Role {
                 "intake", () -> new Intake(cluster, router, InstantSource.system()), "requests")
             .addStateStore(store(Intake.STORE), "intake")
             .addSource(
-                "inputs", bytes, bytes, cluster.name(Topic.INBOX), cluster.name(Topic.REPORTS))
+                AutoOffsetReset.earliest(),
+                "inputs",
+                new InputOrder(cluster),
+                bytes,
+                bytes,
+                cluster.name(Topic.INBOX),
+                cluster.name(Topic.REPORTS))
             .addProcessor(
                 "partition",
-                () ->
-                    new PartitionProcessor(
-                        cluster, router, markers, queues, options.engine(), time),
+                () -> new PartitionProcessor(cluster, router, markers, options.engine(), time),
                 "inputs")
             .addStateStore(store(PartitionProcessor.STORE), "partition");
     Outbound.addSink(topology, "intake");

@@ -3,13 +3,15 @@ package dev.belfry.scheduler.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.client.Wrappers;
+import dev.belfry.protocol.Credit;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Status;
+import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
 import dev.belfry.protocol.WorkerStatus;
+import dev.belfry.scheduler.dispatch.Dispatcher;
 import dev.belfry.scheduler.engine.Input;
 import dev.belfry.scheduler.engine.state.RowCodec;
-import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.TopicNames;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.WorkerRow;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,29 +34,36 @@ final class WorkerRegistry {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerRegistry.class);
   private static final String WORKERS = "worker/";
   private static final String QUEUES = "queue/";
+  private static final String UNSERVED = "unserved/";
   private static final Duration MEMORY = Duration.ofDays(1);
   private static final int MAX_QUEUES = 1000;
 
   private final PartitionRows rows;
   private final RowCodec codec;
-  private final Consumer<String> setUpQueue;
+  private final Dispatcher dispatcher;
   private final Map<String, WorkerRow> workers = new HashMap<>();
   private final Set<String> served = new HashSet<>();
 
-  WorkerRegistry(PartitionRows rows, RowCodec codec, Consumer<String> setUpQueue) {
+  /** Those that are served, and those on which tasks have waited without a worker. */
+  private final Set<String> known = new HashSet<>();
+
+  WorkerRegistry(PartitionRows rows, RowCodec codec, Dispatcher dispatcher) {
     this.rows = rows;
     this.codec = codec;
-    this.setUpQueue = setUpQueue;
+    this.dispatcher = dispatcher;
     rows.forEachOwn(
         WORKERS,
         (name, bytes) -> {
           try {
-            workers.put(name, codec.decode(WorkerRow.class, bytes));
+            WorkerRow row = codec.decode(WorkerRow.class, bytes);
+            remember(name, row, row.getSlots());
           } catch (SerializationException e) {
             LOG.warn("Forgetting the worker {} until its next heartbeat: {}", name, e.getMessage());
           }
         });
     rows.forEachOwn(QUEUES, (name, bytes) -> served.add(name));
+    rows.forEachOwn(UNSERVED, (name, bytes) -> known.add(name));
+    known.addAll(served);
   }
 
   static boolean isWellFormed(Heartbeat heartbeat) {
@@ -64,17 +74,43 @@ final class WorkerRegistry {
             .allMatch(TopicNames.NAME_PART.asMatchPredicate());
   }
 
+  /** Its answer repeats these names, so they must be short. */
+  static boolean isWellFormed(Credit credit) {
+    return credit.getSlots() >= 0
+        && Stream.of(
+                credit.getWorker().getName(),
+                credit.getWorker().getIncarnation(),
+                credit.getQueue())
+            .allMatch(TopicNames.NAME_PART.asMatchPredicate());
+  }
+
   boolean serves(String queue) {
     return served.contains(queue);
   }
 
-  /**
-   * It is news if it comes from a task worker that is new, has restarted, or serves a new queue.
-   */
-  Optional<Input.WorkerJoined> hear(Heartbeat heartbeat, Instant at, Consumer<Status> publish) {
+  Set<String> knownQueues() {
+    return known;
+  }
+
+  /** Its status has been published, so a later owner of the partition must keep that up to date. */
+  void noteQueue(String queue) {
+    if (known.add(queue)) {
+      rows.put(PartitionRows.OWN + UNSERVED + queue, codec.encode(new PointerRow(queue)));
+    }
+  }
+
+  /** Returns what the DAGs with running runs must hear of it, if anything. */
+  Optional<Input> hear(Heartbeat heartbeat, Instant at, Consumer<Status> publish) {
     String name = heartbeat.getWorker().getName();
-    var row = new WorkerRow(heartbeat.getWorker().getIncarnation(), at);
-    WorkerRow before = workers.put(name, row);
+    boolean takesTasks = heartbeat.getRole() == WorkerRole.TASKS && !heartbeat.getDraining();
+    var row =
+        new WorkerRow(
+            heartbeat.getWorker().getIncarnation(),
+            at,
+            takesTasks ? heartbeat.getQueues() : List.of(),
+            heartbeat.getSlots());
+    WorkerRow before = workers.get(name);
+    remember(name, row, heartbeat.getSlots() - heartbeat.getBusy());
     rows.put(PartitionRows.OWN + WORKERS + name, codec.encode(row));
     publish.accept(
         Wrappers.status(
@@ -91,35 +127,43 @@ final class WorkerRegistry {
     for (String gone :
         workers.keySet().stream()
             .filter(
-                known ->
-                    requireNonNull(workers.get(known)).getSeenAt().isBefore(at.minus(MEMORY))
-                        || (known.equals(name) && heartbeat.getLeaving()))
+                other ->
+                    requireNonNull(workers.get(other)).getSeenAt().isBefore(at.minus(MEMORY))
+                        || (other.equals(name) && heartbeat.getLeaving()))
             .toList()) {
       workers.remove(gone);
+      dispatcher.gone(gone);
       rows.put(PartitionRows.OWN + WORKERS + gone, null);
       publish.accept(Wrappers.status(WORKERS + gone, "", null));
     }
     if (heartbeat.getRole() != WorkerRole.TASKS) {
       return Optional.empty();
     }
-    int known = served.size();
-    heartbeat.getQueues().stream().filter(queue -> !serves(queue)).forEach(this::announce);
+    if (heartbeat.getUnansweredFrom() != null) {
+      return Optional.of(
+          new Input.WorkerLeft(heartbeat.getWorker(), heartbeat.getUnansweredFrom()));
+    }
+    boolean servesMore = !served.containsAll(heartbeat.getQueues());
+    heartbeat.getQueues().stream().filter(queue -> !serves(queue)).forEach(this::noteServed);
     boolean restarted = before != null && !before.getIncarnation().equals(row.getIncarnation());
-    return served.size() > known || before == null || restarted
-        ? Optional.of(new Input.WorkerJoined(heartbeat.getWorker(), restarted))
+    return servesMore || restarted
+        ? Optional.of(new Input.WorkerJoined(heartbeat.getWorker()))
         : Optional.empty();
   }
 
-  private void announce(String queue) {
-    try {
-      setUpQueue.accept(queue);
-      served.add(queue);
-      rows.put(PartitionRows.OWN + QUEUES + queue, codec.encode(new PointerRow(queue)));
-    } catch (BelfryException e) {
-      LOG.warn(
-          "Cannot set up the queue {}, and will try again on its worker's next heartbeat: {}",
-          queue,
-          e.getMessage());
+  private void remember(String name, WorkerRow row, int room) {
+    workers.put(name, row);
+    if (row.getQueues().isEmpty()) {
+      dispatcher.gone(name);
+    } else {
+      dispatcher.heard(
+          new WorkerId(name, row.getIncarnation()), row.getQueues(), room, row.getSeenAt());
     }
+  }
+
+  private void noteServed(String queue) {
+    served.add(queue);
+    known.add(queue);
+    rows.put(PartitionRows.OWN + QUEUES + queue, codec.encode(new PointerRow(queue)));
   }
 }

@@ -15,7 +15,6 @@ import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Wait;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +30,7 @@ class ClockJumpsTest {
   @ValueSource(strings = {"PT-20S", "PT-10M", "PT-2H", "PT10M", "PT2H"})
   void anSlaAndADurationKeepTheirLength(Duration jump) {
     var dag = new Driven("dagrun_timeout: 1m, tasks: {a: {shell: work, sla: 3s}}");
-    AttemptId attempt = dag.triggerAndClaim();
+    AttemptId attempt = dag.triggerAndStart();
     dag.pass(Duration.ofSeconds(1));
     dag.jump(jump);
     dag.pass(Duration.ofMillis(1999));
@@ -51,7 +50,7 @@ class ClockJumpsTest {
   @ValueSource(strings = {"PT-10M", "PT10M"})
   void aWorkerWithAWrongClockGivesTrueDurations(Duration skew) {
     var dag = new Driven("tasks: {a: {shell: work}}");
-    AttemptId attempt = dag.triggerAndClaim();
+    AttemptId attempt = dag.triggerAndStart();
     dag.pass(Duration.ofSeconds(8));
     AttemptResult result =
         Driven.result(attempt, AttemptOutcome.SUCCESS, dag.now.plus(skew), null, Map.of());
@@ -66,7 +65,7 @@ class ClockJumpsTest {
   @Test
   void aDeadlineIsATimeOfDay() {
     var dag = new Driven("deadline: 1h, tasks: {a: {shell: work}}");
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     dag.jump(Duration.ofHours(2));
     dag.pass(Duration.ZERO);
 
@@ -116,14 +115,14 @@ class ClockJumpsTest {
   @Test
   void aRetryAndALeaseKeepTheirLength() {
     var dag = new Driven("tasks: {a: {shell: work, retries: 1, retry_delay: 10m}}");
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     dag.jump(Duration.ofHours(-2));
     dag.pass(Duration.ofMinutes(5));
     assertThat(dag.last(TaskStateChanged.class).getCause()).isEqualTo(Cause.LOST);
     dag.jump(Duration.ofHours(5));
     dag.pass(Duration.ofMinutes(9));
-    assertThat(dag.all(Offer.class)).hasSize(1);
+    assertThat(dag.queued()).hasSize(1);
     dag.pass(Duration.ofMinutes(1));
-    assertThat(dag.all(Offer.class)).hasSize(2);
+    assertThat(dag.queued()).hasSize(2);
   }
 }

@@ -29,7 +29,7 @@ class CommandIdsTest {
   private boolean take(String id, String request, Instant now) {
     Optional<Map<String, byte[]>> changes =
         new CommandIds(rows, MemoryRows.CODEC).take(id, request, now);
-    changes.ifPresent(written -> rows.apply(new Outcome(written, List.of(), null, false, null)));
+    changes.ifPresent(written -> written.forEach(rows::put));
     return changes.isPresent();
   }
 
@@ -48,7 +48,7 @@ class CommandIdsTest {
     var dag = new Driven("tasks: {a: {shell: work}}");
     Command cancel = dag.command(CommandKind.CANCEL);
     String first = dag.answer(cancel);
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
 
     assertThat(dag.answer(cancel)).isEqualTo(first).startsWith("refused");
   }

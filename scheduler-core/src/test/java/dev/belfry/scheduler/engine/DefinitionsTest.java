@@ -32,7 +32,7 @@ class DefinitionsTest {
 
   @Test
   void itHoldsWhatIsInForceAndEachVersionThatARunStillNeeds() {
-    dag.succeed(dag.triggerAndClaim());
+    dag.succeed(dag.triggerAndStart());
     dag.publish("tasks: {a: {shell: second}}");
     dag.send(dag.command(CommandKind.PAUSE));
     assertThat(topic()).containsOnlyKeys(0, 1, 2);

@@ -5,20 +5,22 @@ import dev.belfry.client.Wrappers;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.commands.CommandResult;
+import dev.belfry.events.TaskState;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Envelope;
+import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Heartbeat;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Publication;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
+import dev.belfry.scheduler.dispatch.ReadyIndex;
 import dev.belfry.scheduler.engine.state.Moment;
 import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
@@ -26,7 +28,6 @@ import dev.belfry.schemas.AvroJson;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,9 @@ final class Driven {
   Instant upSince = Instant.EPOCH;
 
   final MemoryRows rows = new MemoryRows();
+  final ReadyIndex ready = new ReadyIndex();
   private final EngineSettings settings;
+  private long credits;
   private Engine engine;
   private Instant wakeAt;
   private long clockShift;
@@ -86,6 +89,7 @@ final class Driven {
     Outcome outcome =
         engine.apply(rows, Owner.of("d"), input, new Moment(now, upSince, clockShift));
     rows.apply(outcome);
+    ready.update("d", outcome.ready());
     wakeAt = outcome.wakeAt();
     outputs.addAll(outcome.outputs());
     return outcome.outputs();
@@ -117,11 +121,27 @@ final class Driven {
     return command;
   }
 
-  AttemptId triggerAndClaim() {
+  AttemptId triggerAndStart() {
     send(command(CommandKind.TRIGGER));
-    AttemptId attempt = last(Offer.class).getAttempt();
-    send(new Claim(attempt, WORKER));
-    return attempt;
+    return start();
+  }
+
+  /** Gives the worker the best task of the default queue, on a credit of its own. */
+  AttemptId start() {
+    apply(ready.takeTurn("default", WORKER, ++credits, now).slot());
+    return last(Grant.class).getAttempt();
+  }
+
+  /** The attempts that have been queued so far. */
+  List<AttemptId> queued() {
+    return all(TaskStateChanged.class).stream()
+        .filter(event -> event.getState() == TaskState.QUEUED)
+        .map(event -> new AttemptId("d", event.getRunId(), event.getTaskId(), event.getAttempt()))
+        .toList();
+  }
+
+  AttemptId lastQueued() {
+    return queued().get(queued().size() - 1);
   }
 
   /** The clock jumps, and the partition tells the DAG. */
@@ -140,8 +160,7 @@ final class Driven {
   /** Returns what was there. */
   byte[] store(String key, byte[] bytes) {
     byte[] old = rows.get("d\0" + key);
-    rows.apply(
-        new Outcome(Collections.singletonMap("d\0" + key, bytes), List.of(), null, false, null));
+    rows.put("d\0" + key, bytes);
     return old;
   }
 

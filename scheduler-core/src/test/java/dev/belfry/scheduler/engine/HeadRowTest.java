@@ -7,6 +7,7 @@ import dev.belfry.commands.Command;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.RunState;
+import dev.belfry.scheduler.engine.state.ReadyChanges;
 import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.state.CounterRow;
 import dev.belfry.state.DagRow;
@@ -75,6 +76,7 @@ class HeadRowTest {
             List.of(),
             null,
             false,
+            ReadyChanges.NONE,
             null));
   }
 }

@@ -22,14 +22,19 @@ import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.state.VersionCache;
 import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.scheduler.simulation.Simulator.Turn;
+import dev.belfry.state.ReadyRow;
+import dev.belfry.state.ReadyTasks;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 
@@ -60,6 +65,11 @@ public final class Invariants {
   /** The teardowns that are due, each with whether its setup has been reset since it started. */
   private final Map<TaskId, Boolean> standing = new HashMap<>();
 
+  /** The tasks that events show as queued, and those that the steps have put on queues, by DAG. */
+  private final Map<String, Set<TaskId>> queued = new HashMap<>();
+
+  private final Map<String, Map<String, ReadyRow>> ready = new HashMap<>();
+
   private final List<String> broken = new ArrayList<>();
 
   public Invariants(EngineSettings settings, Rows rows) {
@@ -76,9 +86,34 @@ public final class Invariants {
       var moment = new Moment(turn.at(), Instant.EPOCH, 0);
       DagStore after = DagStore.open(rows, MemoryRows.CODEC, turn.owner(), moment, versions);
       turn.outcome().outputs().forEach(output -> see(output, after));
+      checkQueues(turn, after);
       new Wakefulness(after, rows, turn.outcome().wakeAt()).forgotten().forEach(broken::add);
     }
     return broken.stream().findFirst();
+  }
+
+  /**
+   * The queues hold exactly the tasks that may start: none that was cancelled, and none is lost.
+   */
+  private void checkQueues(Turn turn, DagStore after) {
+    Map<String, ReadyRow> entries = ready.computeIfAbsent(turn.owner(), any -> new HashMap<>());
+    entries.putAll(turn.outcome().ready().byRun());
+    entries.values().removeIf(Objects::isNull);
+    Set<TaskId> waiting = queued.getOrDefault(turn.owner(), Set.of());
+    long listed =
+        entries.values().stream()
+            .flatMap(row -> row.getTasks().stream())
+            .mapToInt(ReadyTasks::getCount)
+            .sum();
+    long mayStart =
+        listed == waiting.size()
+            ? listed
+            : waiting.stream()
+                .flatMap(id -> after.runs.task(id.run(), id.task()).stream())
+                .filter(task -> !task.run().isStopping() || task.isTeardown())
+                .count();
+    require(
+        listed == mayStart, () -> listed + " tasks are on queues, but " + mayStart + " may start");
   }
 
   private void hear(SpecificRecord body, Turn turn) {
@@ -140,6 +175,12 @@ public final class Invariants {
 
   private void changed(TaskStateChanged event, DagStore after) {
     var id = new TaskId(event.getDagId(), event.getRunId(), event.getTaskId());
+    Set<TaskId> waiting = queued.computeIfAbsent(id.dag(), any -> new HashSet<>());
+    if (event.getState() == TaskState.QUEUED) {
+      waiting.add(id);
+    } else {
+      waiting.remove(id);
+    }
     TaskRun task = after.runs.withId(id.run()).orElseThrow().tasks().withId(id.task()).orElse(null);
     if (task == null) {
       return;

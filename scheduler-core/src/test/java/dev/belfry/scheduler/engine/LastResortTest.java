@@ -16,13 +16,11 @@ import dev.belfry.events.TaskState;
 import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Plugins;
 import dev.belfry.protocol.AttemptId;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolRequest;
@@ -33,6 +31,7 @@ import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.Wait;
 import dev.belfry.scheduler.engine.state.Moment;
 import dev.belfry.scheduler.engine.state.Owner;
+import dev.belfry.scheduler.engine.state.ReadyChanges;
 import dev.belfry.scheduler.simulation.MemoryRows;
 import dev.belfry.schemas.Event;
 import dev.belfry.state.VersionRow;
@@ -58,9 +57,7 @@ class LastResortTest {
   private AttemptId runInPool() {
     dag.pass(Duration.ZERO);
     dag.send(new PoolAnswer(dag.mail(PoolRequest.class).get(0).getTicket(), true, 1));
-    AttemptId attempt = dag.last(Offer.class).getAttempt();
-    dag.send(new Claim(attempt, Driven.WORKER));
-    return attempt;
+    return dag.start();
   }
 
   /** As a newer release would have stored it. Returns what this one did. */
@@ -189,7 +186,7 @@ class LastResortTest {
     dag.store("version/1", readable);
 
     assertThat(dag.answer(Driven.publication(DAG).build())).startsWith("unchanged");
-    assertThat(dag.last(Offer.class).getAttempt().getTaskId()).isEqualTo("b");
+    assertThat(dag.lastQueued().getTaskId()).isEqualTo("b");
   }
 
   @Test
@@ -220,9 +217,7 @@ class LastResortTest {
       assertThat(own.answer(own.command(CommandKind.TRIGGER))).as(key).startsWith("applied");
       own.pass(Duration.ofMinutes(10));
       assertThat(own.dagWaits()).as(key).isEmpty();
-      assertThat(own.all(Offer.class))
-          .as(key)
-          .anyMatch(offer -> offer.getAttempt().getTaskId().equals("c"));
+      assertThat(own.queued()).as(key).anyMatch(queued -> queued.getTaskId().equals("c"));
       assertThat(
               own.all(SpecificRecord.class).stream()
                   .flatMap(output -> Event.from(output).stream())
@@ -248,16 +243,22 @@ class LastResortTest {
           rows.apply(outcome);
           return outcome;
         };
-    rows.apply(send.apply(new PoolRequest(new Ticket("d", "r", "a", 1L), dag.now)));
+    rows.apply(send.apply(new PoolRequest(new Ticket("d", "r", "a", 1L), dag.now, 0)));
     rows.apply(
-        new Outcome(Map.of("pool/db\0", new byte[] {(byte) 0xff}), List.of(), null, false, null));
+        new Outcome(
+            Map.of("pool/db\0", new byte[] {(byte) 0xff}),
+            List.of(),
+            null,
+            false,
+            ReadyChanges.NONE,
+            null));
     Command resize = CommandClient.command(CommandKind.SET_POOL, "");
     resize.setSlots(2);
 
     assertThat(send.apply(resize).outputs())
         .last()
         .extracting(status -> ((Status) status).getPool())
-        .isEqualTo(new PoolStatus(2, 1, 0, List.of(new Ticket("d", "r", "a", 1L))));
+        .isEqualTo(new PoolStatus(2, 1, 0, List.of(new Ticket("d", "r", "a", 1L)), List.of()));
   }
 
   private void assertSequenceHasNoGap() {

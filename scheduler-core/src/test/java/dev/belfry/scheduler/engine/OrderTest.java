@@ -4,7 +4,7 @@ import static dev.belfry.scheduler.Simulated.holds;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.protocol.Offer;
+import dev.belfry.protocol.Grant;
 import dev.belfry.scheduler.Simulated;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -25,7 +25,7 @@ class OrderTest {
             are: [{state: queued}, {state: running, worker: scheduler}, {state: success, end_date: 2026-03-02T00:00:00Z}]
         """);
 
-    assertThat(simulated.all(Offer.class)).isEmpty();
+    assertThat(simulated.all(Grant.class)).isEmpty();
   }
 
   private static final String DAY = "from: 2026-03-02 00:30\nuntil: 2026-03-02 12:00\n";

@@ -13,8 +13,6 @@ import dev.belfry.events.RunState;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.BackfillStatus;
-import dev.belfry.protocol.Claim;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
 import java.time.Duration;
 import java.util.List;
@@ -44,12 +42,6 @@ class PlansTest {
     return command;
   }
 
-  private AttemptId claim() {
-    AttemptId attempt = dag.last(Offer.class).getAttempt();
-    dag.send(new Claim(attempt, Driven.WORKER));
-    return attempt;
-  }
-
   private void fail(AttemptId attempt) {
     dag.send(Driven.result(attempt, AttemptOutcome.FAILED, dag.now, "no", Map.of()));
   }
@@ -64,13 +56,13 @@ class PlansTest {
 
   @Test
   void ofTwoPeopleWhoPreviewOneClearOnlyTheFirstClears() {
-    fail(dag.triggerAndClaim());
+    fail(dag.triggerAndStart());
     Command first = previewed(dag.command(CommandKind.CLEAR));
     Command second = previewed(dag.command(CommandKind.CLEAR));
     assertThat(dag.answer(first)).isEqualTo("applied: cleared 2 tasks of m, to run on version 1");
     assertOutdated(second);
-    dag.succeed(claim());
-    dag.succeed(claim());
+    dag.succeed(dag.start());
+    dag.succeed(dag.start());
     assertOutdated(second);
     assertThat(dag.last(DagRunStateChanged.class).getState()).isEqualTo(RunState.SUCCESS);
     assertThat(dag.answer(first)).isEqualTo("applied: cleared 2 tasks of m, to run on version 1");
@@ -79,10 +71,10 @@ class PlansTest {
 
   @Test
   void aRerunThatEndsAsTheRunDidStillOutdatesAPreviewWhoseRefusalHasTheNewPlan() {
-    fail(dag.triggerAndClaim());
+    fail(dag.triggerAndStart());
     Command late = previewed(dag.command(CommandKind.CLEAR));
     dag.send(dag.command(CommandKind.CLEAR));
-    fail(claim());
+    fail(dag.start());
     assertOutdated(late);
     late.setPlan(dag.last(CommandResult.class).getPlan());
     assertThat(dag.answer(late)).startsWith("applied");
@@ -90,7 +82,7 @@ class PlansTest {
 
   @Test
   void aTaskThatHasSucceededSinceItsPreviewIsNeitherClearedNorMarked() {
-    AttemptId attempt = dag.triggerAndClaim();
+    AttemptId attempt = dag.triggerAndStart();
     List<Command> commands =
         Stream.of(CommandKind.CLEAR, CommandKind.MARK_FAILED)
             .map(
@@ -104,8 +96,8 @@ class PlansTest {
   @Test
   void aTaskBelowTheClearedOneThatHasStartedSinceThePreviewIsNotRunTwice() {
     dag.publish("tasks: {a: {shell: x}, b: {shell: x, upstream: a}, pay: {shell: x, upstream: b}}");
-    dag.succeed(dag.triggerAndClaim());
-    AttemptId second = claim();
+    dag.succeed(dag.triggerAndStart());
+    AttemptId second = dag.start();
     Command clear =
         previewed(
             Command.newBuilder(dag.command(CommandKind.CLEAR)).setTasks(List.of("a")).build());
@@ -131,7 +123,7 @@ class PlansTest {
 
   @Test
   void aRunThatMerelyMovesOnCanBeCancelledAfterARestart() {
-    AttemptId attempt = dag.triggerAndClaim();
+    AttemptId attempt = dag.triggerAndStart();
     Command cancel = previewed(dag.command(CommandKind.CANCEL));
     dag.succeed(attempt);
     dag.restart();
@@ -157,7 +149,7 @@ class PlansTest {
 
   @Test
   void aClearListsTheTasksThatANewVersionAdds() {
-    fail(dag.triggerAndClaim());
+    fail(dag.triggerAndStart());
     dag.publish(PAYING.replace("tasks: {", "tasks: {audit: {shell: x}, "));
     assertThat(preview(dag.command(CommandKind.CLEAR)).getDetails())
         .containsExactly("a", "pay", "audit");
@@ -172,7 +164,7 @@ class PlansTest {
 
   @Test
   void everyDryRunSaysWhatWouldHappen() {
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     assertThat(
             Stream.of(
                     CommandKind.PAUSE,

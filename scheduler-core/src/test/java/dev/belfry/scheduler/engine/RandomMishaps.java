@@ -9,10 +9,8 @@ import dev.belfry.commands.Reprocess;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.model.Plugins;
 import dev.belfry.model.text.Times;
-import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
@@ -21,7 +19,6 @@ import dev.belfry.protocol.Follow;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Heartbeat;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Publication;
 import dev.belfry.protocol.RunSucceeded;
 import dev.belfry.protocol.Ticket;
@@ -30,6 +27,7 @@ import dev.belfry.protocol.WatchAnswer;
 import dev.belfry.protocol.WatchState;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
+import dev.belfry.scheduler.dispatch.ReadyIndex;
 import dev.belfry.scheduler.engine.state.Moment;
 import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.simulation.MemoryRows;
@@ -60,7 +58,7 @@ final class RandomMishaps {
   private final List<Outcome> outcomes = new ArrayList<>();
   private final Set<String> queues = new HashSet<>(Set.of("default"));
   private final Deque<Envelope> mail = new ArrayDeque<>();
-  private final Deque<AttemptId> offered = new ArrayDeque<>();
+  private final ReadyIndex ready = new ReadyIndex();
   private final List<Grant> started = new ArrayList<>();
   private final List<Delivery> deliveries = new ArrayList<>();
   private final List<Ticket> watches = new ArrayList<>();
@@ -146,6 +144,7 @@ final class RandomMishaps {
     return dice.maybe(4, ", pool: db")
         + dice.maybe(4, ", retries: 1, on_retry_callback: {shell: page}")
         + dice.maybe(8, ", queue: other")
+        + dice.maybe(5, ", priority: " + (dice.below(5) - 2))
         + dice.maybe(6, ", depends_on_past: true")
         + dice.maybe(5, ", sla: 5m, deadline: 30m")
         + dice.maybe(6, ", wait_for: {dag: x, timeout: 2h, if_failed: fail}");
@@ -218,9 +217,12 @@ final class RandomMishaps {
 
   private void replaceWorker() {
     boolean restarted = dice.oneIn(2);
+    if (dice.oneIn(3)) {
+      apply("d", new Input.WorkerLeft(worker, count - dice.below(20)));
+    }
     worker = new WorkerId(restarted ? worker.getName() : "w" + count, "" + count++);
     queues.add("other");
-    apply("d", new Input.WorkerJoined(worker, restarted));
+    apply("d", new Input.WorkerJoined(worker));
   }
 
   private void jump(Duration by) {
@@ -247,7 +249,7 @@ final class RandomMishaps {
   }
 
   private void store(String key, byte[] bytes) {
-    rows.apply(new Outcome(Map.of(key, bytes), List.of(), null, false, null));
+    rows.put(key, bytes);
   }
 
   private void restart() {
@@ -272,8 +274,9 @@ final class RandomMishaps {
       Envelope envelope = mail.remove();
       send(envelope.getTo(), Wrappers.bodyOf(envelope));
     }
-    while (!offered.isEmpty() && !dice.oneIn(8)) {
-      send("d", new Claim(offered.remove(), worker));
+    while (!ready.queues().isEmpty() && !dice.oneIn(8)) {
+      apply(
+          "d", ready.takeTurn(dice.pick(List.copyOf(ready.queues())), worker, count++, now).slot());
     }
     for (Grant grant : List.copyOf(started)) {
       if (dice.oneIn(2)) {
@@ -317,6 +320,7 @@ final class RandomMishaps {
         engine.apply(rows, Owner.of(owner), input, new Moment(now, upSince, clockShift));
     rows.apply(outcome);
     outcomes.add(outcome);
+    ready.update(owner, outcome.ready());
     wakeAt = owner.equals("d") ? outcome.wakeAt() : wakeAt;
     outcome.outputs().forEach(this::see);
     return outcome.outputs();
@@ -327,8 +331,7 @@ final class RandomMishaps {
       watches.add(envelope.getWatch().getTicket());
     } else if (output instanceof Envelope envelope && envelope.getTo().matches("d|pool/db")) {
       mail.add(envelope);
-    } else if (output instanceof Offer offer) {
-      offered.add(offer.getAttempt());
+
     } else if (output instanceof Grant grant && grant.getKind() == GrantKind.START) {
       started.add(grant);
     } else if (output instanceof Delivery delivery) {

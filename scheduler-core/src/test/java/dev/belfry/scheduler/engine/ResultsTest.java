@@ -7,9 +7,7 @@ import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.template.ContextNames;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
-import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.Json;
 import java.time.Duration;
 import java.util.List;
@@ -23,14 +21,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ResultsTest {
   private static TaskStateChanged fail(Driven dag, Consumer<AttemptResult> details) {
     AttemptResult result =
-        Driven.result(dag.triggerAndClaim(), AttemptOutcome.FAILED, dag.now, "no", Map.of());
+        Driven.result(dag.triggerAndStart(), AttemptOutcome.FAILED, dag.now, "no", Map.of());
     details.accept(result);
     dag.send(result);
     return dag.last(TaskStateChanged.class);
   }
 
   private static Grant nextGrant(Driven dag) {
-    dag.send(new Claim(dag.last(Offer.class).getAttempt(), Driven.WORKER));
+    dag.start();
     return dag.last(Grant.class);
   }
 
@@ -100,7 +98,7 @@ class ResultsTest {
             "tasks: {up: {shell: x}, down: {upstream: up, shell: 'echo {{ outputs.up.path }}'}}");
     AttemptResult result =
         Driven.result(
-            dag.triggerAndClaim(), AttemptOutcome.SUCCESS, dag.now, null, Map.of("path", "/***"));
+            dag.triggerAndStart(), AttemptOutcome.SUCCESS, dag.now, null, Map.of("path", "/***"));
     result.setSealed(Map.of("path", "1:abc"));
     dag.send(result);
 

@@ -31,7 +31,7 @@ class SourcesTest {
     assertThat(publish(FIRST, null)).startsWith("unchanged");
     assertThat(dag.all(Status.class)).noneMatch(status -> status.getDag().getRejected());
 
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     assertThat(dag.last(TaskStateChanged.class).getSource()).isEqualTo("ads");
     assertThat(dag.answer(Driven.publication(SECOND).setSource("shop").setTakeOver(true).build()))
         .startsWith("applied");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.commands.CommandKind;
 import dev.belfry.protocol.Grant;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.Simulated;
 import dev.belfry.state.DagRow;
@@ -114,20 +113,20 @@ class StopsTest {
   @Test
   void aWorkerThatComesBackUnderItsNameHasStoppedEverything() {
     var dag = new Driven("tasks: {a: {shell: work}}");
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     dag.send(dag.command(CommandKind.CANCEL));
     dag.send(dag.command(CommandKind.CLEAR));
-    assertThat(dag.all(Offer.class)).hasSize(1);
+    assertThat(dag.queued()).hasSize(1);
 
-    dag.apply(new Input.WorkerJoined(new WorkerId("w", "second"), true));
+    dag.apply(new Input.WorkerJoined(new WorkerId("w", "second")));
 
-    assertThat(dag.last(Offer.class).getAttempt().getAttempt()).isEqualTo(2);
+    assertThat(dag.lastQueued().getAttempt()).isEqualTo(2);
   }
 
   @Test
   void aRunThatAnEarlierReleaseLeftHangingGoesOn() {
     var dag = new Driven("tasks: {a: {shell: work}}");
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     dag.send(dag.command(CommandKind.CANCEL));
     dag.send(dag.command(CommandKind.CLEAR));
     for (String key : dag.keys()) {
@@ -148,7 +147,7 @@ class StopsTest {
     dag.apply(new Input.Refresh());
     dag.pass(Duration.ofSeconds(1));
 
-    assertThat(dag.last(Offer.class).getAttempt().getAttempt()).isEqualTo(2);
+    assertThat(dag.lastQueued().getAttempt()).isEqualTo(2);
   }
 
   @Test

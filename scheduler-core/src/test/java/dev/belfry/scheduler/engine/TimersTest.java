@@ -30,7 +30,7 @@ class TimersTest {
     var dag =
         new Driven(
             "sla: 2m, deadline: 2m, dagrun_timeout: 2m, tasks: {a: {shell: work, sla: 2m, deadline: 2m}}");
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     dag.outputs.clear();
 
     dag.pass(Duration.ofMinutes(2));
@@ -78,7 +78,7 @@ class TimersTest {
   void aTimerOfALaterReleaseSetsItsDagAsideUntilItIsKnownOrTheDagIsPublishedAgain() {
     String document = "sla: 2m, tasks: {a: {shell: work}}";
     var dag = new Driven(document);
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     String key =
         dag.keys().stream().filter(name -> name.contains("/SLA/")).findFirst().orElseThrow();
     dag.edit(key, TimerRow.class, timer -> timer.setKind(TimerKind.UNKNOWN));

@@ -14,14 +14,14 @@ import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.Awaited;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
-import dev.belfry.protocol.GrantKind;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.protocol.WorkerId;
+import dev.belfry.scheduler.engine.state.ReadyChanges;
 import dev.belfry.schemas.Json;
+import dev.belfry.state.DagRow;
+import dev.belfry.state.RunRow;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,28 +33,67 @@ class WorkersTest {
   @Test
   void anAttemptIsGrantedToOneWorkerOnly() {
     var dag = new Driven(RETRIED);
-    AttemptId attempt = dag.triggerAndClaim();
-    dag.send(new Claim(attempt, new WorkerId("other", "1")));
-    assertThat(dag.all(Grant.class))
-        .extracting(Grant::getKind)
-        .containsExactly(GrantKind.START, GrantKind.REFUSE);
+    dag.send(dag.command(CommandKind.TRIGGER));
+    Input.FreeSlot slot = dag.ready.takeTurn("default", Driven.WORKER, 1, dag.now).slot();
+
+    dag.apply(slot);
+    dag.apply(new Input.FreeSlot(new WorkerId("other", "1"), 1, "default", slot.runKey(), 2));
+
+    assertThat(dag.all(Grant.class)).extracting(Grant::getWorker).containsExactly(Driven.WORKER);
   }
 
   @Test
-  void aCancelledTaskIsNotGranted() {
+  void aCancelledTaskLeavesItsQueueInTheSameStep() {
     var dag = new Driven(RETRIED);
     dag.send(dag.command(CommandKind.TRIGGER));
+    assertThat(dag.ready.tasksOn("default")).isOne();
+
     dag.send(dag.command(CommandKind.CANCEL));
-    dag.send(new Claim(dag.last(Offer.class).getAttempt(), Driven.WORKER));
-    assertThat(dag.last(Grant.class).getKind()).isEqualTo(GrantKind.REFUSE);
+
+    assertThat(dag.ready.queues()).isEmpty();
   }
 
   @Test
-  void anUnclaimedOfferIsRepeatedEverMoreRarely() {
+  void aDagThatIsSetAsideLeavesItsQueuesUntilItComesBack() {
     var dag = new Driven(RETRIED);
     dag.send(dag.command(CommandKind.TRIGGER));
-    dag.pass(Duration.ofSeconds(30 + 60 + 119));
-    assertThat(dag.all(Offer.class)).hasSize(3);
+    byte[] whole = dag.store("version/1", new byte[] {(byte) 0xff});
+    dag.restart();
+
+    dag.apply(dag.ready.takeTurn("default", Driven.WORKER, 1, dag.now).slot());
+    assertThat(dag.ready.queues()).isEmpty();
+
+    dag.store("version/1", whole);
+    dag.pass(Duration.ofMinutes(1));
+    assertThat(dag.start().getAttempt()).isOne();
+  }
+
+  @Test
+  void aTaskThatAnEarlierReleaseLeftQueuedIsGranted() {
+    var dag = new Driven(RETRIED);
+    dag.send(dag.command(CommandKind.TRIGGER));
+    String run =
+        dag.keys().stream().filter(key -> key.startsWith("run/")).findFirst().orElseThrow();
+    dag.edit(run, RunRow.class, row -> row.getTaskSets().remove("QUEUED"));
+    dag.edit("", DagRow.class, head -> head.setFormat(0));
+    dag.ready.update("d", new ReadyChanges(true, Map.of()));
+
+    dag.apply(new Input.Refresh());
+
+    assertThat(dag.start().getAttempt()).isOne();
+  }
+
+  @Test
+  void aGrantThatNeverReachedAWorkerWhichHasLeftUsesNoRetry() {
+    var dag = new Driven("tasks: {a: {noop: true}, b: {noop: true}}");
+    dag.triggerAndStart();
+    dag.start();
+
+    dag.apply(new Input.WorkerLeft(Driven.WORKER, 2));
+    dag.pass(Duration.ZERO);
+
+    assertThat(dag.start()).isEqualTo(new AttemptId("d", "m", "b", 2));
+    assertThat(dag.ready.queues()).isEmpty();
   }
 
   @Test
@@ -62,7 +101,7 @@ class WorkersTest {
     var dag = new Driven("tasks: {a: {noop: true, queue: gpu}}");
     dag.send(dag.command(CommandKind.TRIGGER));
     dag.pass(Duration.ofSeconds(5));
-    assertThat(dag.all(Offer.class)).isEmpty();
+
     assertThat(dag.last(Status.class).getRun().getWaits())
         .containsExactly(
             new Wait(
@@ -70,17 +109,19 @@ class WorkersTest {
                 "no worker has ever served the queue gpu",
                 "belfry task-worker --queue gpu",
                 true,
-                new Awaited(null, null, null, null, "gpu")));
+                new Awaited(null, null, null, null, "gpu", 0L)));
     dag.queues.add("gpu");
-    assertThat(dag.apply(new Input.WorkerJoined(Driven.WORKER, false)))
-        .hasOnlyElementsOfType(Offer.class)
-        .hasSize(1);
+    dag.apply(new Input.WorkerJoined(Driven.WORKER));
+    dag.pass(Duration.ofSeconds(1));
+    assertThat(dag.last(Status.class).getRun().getWaits().get(0).getBlocked()).isFalse();
+    dag.pass(Duration.ofSeconds(30));
+    assertThat(dag.last(Status.class).getRun().getWaits().get(0).getBlocked()).isTrue();
   }
 
   @Test
   void anAttemptLivesForAsLongAsHeartbeatsListIt() {
     var dag = new Driven(RETRIED);
-    AttemptId attempt = dag.triggerAndClaim();
+    AttemptId attempt = dag.triggerAndStart();
     for (List<AttemptId> listed :
         List.of(List.of(attempt), List.of(attempt), List.<AttemptId>of())) {
       dag.pass(Duration.ofMinutes(4));
@@ -96,7 +137,7 @@ class WorkersTest {
   @Test
   void workersGetTimeToReportAfterAnOutage() {
     var dag = new Driven(RETRIED);
-    dag.triggerAndClaim();
+    dag.triggerAndStart();
     dag.now = dag.now.plus(Duration.ofHours(1));
     dag.upSince = dag.now;
     dag.pass(Duration.ofSeconds(59));
@@ -108,10 +149,9 @@ class WorkersTest {
   @Test
   void aRestartLosesTheAttemptAtOnceAndItsLateReportIsIgnored() {
     var dag = new Driven(RETRIED);
-    AttemptId attempt = dag.triggerAndClaim();
-    assertThat(dag.apply(new Input.WorkerJoined(new WorkerId("another", "second"), true)))
-        .isEmpty();
-    dag.apply(new Input.WorkerJoined(new WorkerId("w", "second"), true));
+    AttemptId attempt = dag.triggerAndStart();
+    assertThat(dag.apply(new Input.WorkerJoined(new WorkerId("another", "second")))).isEmpty();
+    dag.apply(new Input.WorkerJoined(new WorkerId("w", "second")));
     assertThat(dag.last(TaskStateChanged.class).getError())
         .isEqualTo("the attempt is lost, because its worker w was restarted");
     assertThat(dag.send(Driven.result(attempt, AttemptOutcome.SUCCESS, dag.now, null, Map.of())))
@@ -119,28 +159,18 @@ class WorkersTest {
   }
 
   @Test
-  void anOfferThatARestartedWorkerMayHaveTakenIsRepeatedAtOnce() {
-    var dag = new Driven(RETRIED);
-    dag.send(dag.command(CommandKind.TRIGGER));
-    assertThat(dag.apply(new Input.WorkerJoined(Driven.WORKER, false))).isEmpty();
-    assertThat(dag.apply(new Input.WorkerJoined(Driven.WORKER, true)))
-        .hasOnlyElementsOfType(Offer.class)
-        .hasSize(1);
-  }
-
-  @Test
   void aGrantThatWasGivenBackUsesNoRetry() {
     var dag = new Driven("tasks: {a: {noop: true}}");
     dag.send(
-        Driven.result(dag.triggerAndClaim(), AttemptOutcome.NOT_STARTED, dag.now, null, Map.of()));
+        Driven.result(dag.triggerAndStart(), AttemptOutcome.NOT_STARTED, dag.now, null, Map.of()));
     dag.pass(Duration.ZERO);
-    assertThat(dag.last(Offer.class).getAttempt().getAttempt()).isEqualTo(2);
+    assertThat(dag.lastQueued().getAttempt()).isEqualTo(2);
   }
 
   @Test
   void aWorkersClockCannotMoveAnEndOutsideItsAttempt() {
     var dag = new Driven(RETRIED);
-    AttemptId attempt = dag.triggerAndClaim();
+    AttemptId attempt = dag.triggerAndStart();
     dag.pass(Duration.ofSeconds(10));
     dag.send(
         Driven.result(
@@ -153,10 +183,11 @@ class WorkersTest {
     var dag =
         new Driven(
             "tasks: {up: {noop: true}, down: {shell: 'rm {{ outputs.up.id }}', teardown_of: up}}");
-    AttemptId setup = dag.triggerAndClaim();
-    assertThat(dag.send(dag.command(CommandKind.CANCEL))).noneMatch(Offer.class::isInstance);
+    AttemptId setup = dag.triggerAndStart();
+    dag.send(dag.command(CommandKind.CANCEL));
+    assertThat(dag.ready.queues()).isEmpty();
     dag.send(Driven.result(setup, AttemptOutcome.FAILED, dag.now, "stopped", Map.of("id", "c7")));
-    dag.send(new Claim(dag.last(Offer.class).getAttempt(), Driven.WORKER));
+    dag.start();
     assertThat(Json.readObject(dag.last(Grant.class).getContext()))
         .containsEntry("outputs", Map.of("up", Map.of("id", "c7")));
   }

@@ -1,6 +1,5 @@
 package dev.belfry.scheduler.streams;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.client.CommandClient;
@@ -18,13 +17,16 @@ import dev.belfry.model.Plugins;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.AttemptOutcome;
 import dev.belfry.protocol.AttemptResult;
-import dev.belfry.protocol.Claim;
+import dev.belfry.protocol.Credit;
+import dev.belfry.protocol.Demand;
+import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.Marker;
-import dev.belfry.protocol.Offer;
 import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.Publication;
+import dev.belfry.protocol.RankCount;
+import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.protocol.WorkerRole;
@@ -35,16 +37,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
@@ -62,10 +59,10 @@ class PartitionTest {
   private static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
   private static final WorkerId WORKER = new WorkerId("w", "first");
 
-  private final MemoryRows memory = new MemoryRows();
+  private final PartitionRows memory = new RowsByBytes();
   private final List<SpecificRecord> written = new ArrayList<>();
   private final Deque<SpecificRecord> markers = new ArrayDeque<>();
-  private final List<String> queuesSetUp = new ArrayList<>();
+
   private long monotonic;
   private long wallAhead = START.toEpochMilli();
   private final SteadyTime time =
@@ -193,21 +190,77 @@ class PartitionTest {
     var ticket = new Ticket("d", "r", "t", 1L);
     send("elsewhere", Publication.newBuilder().setFault("no").build());
     send("no id", Publication.newBuilder().setFault("no").build());
-    send("d", new PoolRequest(ticket, START));
+    send("d", new PoolRequest(ticket, START, 0));
     send("pool/db", new PoolAnswer(ticket, true, 1));
 
     assertThat(written).isEmpty();
   }
 
   @Test
-  void aTaskIsOfferedAsSoonAsAWorkerFirstServesItsQueue() {
+  void aWorkerIsToldOfAReadyTaskAsSoonAsItServesItsQueue() {
     publishAndTrigger("max_active_runs: 1");
-    assertThat(all(Offer.class)).isEmpty();
+    assertThat(all(Demand.class)).isEmpty();
 
     beat(WORKER);
 
-    assertThat(queuesSetUp).containsExactly("default");
-    assertThat(all(Offer.class)).hasSize(1);
+    assertThat(all(Demand.class)).extracting(Demand::getTasks).containsExactly(1);
+  }
+
+  @Test
+  void aNewOwnerOfThePartitionTellsTheWorkersAgainAndSpendsNoOlderCredit() {
+    beat(WORKER);
+    publishAndTrigger("max_active_runs: 1");
+    Credit old = credit();
+
+    start();
+    report(old, now());
+    assertThat(all(Grant.class)).isEmpty();
+
+    report(credit(), now());
+    assertThat(all(Grant.class)).hasSize(1);
+  }
+
+  @Test
+  void aCreditThatWaitedThroughAStallGoesBack() {
+    beat(WORKER);
+    publishAndTrigger("max_active_runs: 1");
+    Credit old = credit();
+
+    monotonic += Duration.ofSeconds(10).toMillis();
+    report(old, now());
+
+    assertThat(all(Grant.class)).isEmpty();
+    assertThat(all(Demand.class)).last().extracting(Demand::getAnswers).isEqualTo(old.getNumber());
+  }
+
+  @Test
+  void whatWaitsOnAQueueIsPublishedUntilItHasGoneEvenAcrossARestart() {
+    publishAndTrigger("priority: 3");
+    pass(Duration.ofSeconds(2));
+    assertThat(lastLine()).containsExactly(new RankCount(6L, 1));
+
+    Command cancel = CommandClient.command(CommandKind.CANCEL, "d");
+    cancel.setRunId("m");
+    send("d", cancel);
+    start();
+    pass(Duration.ofSeconds(2));
+
+    assertThat(lastLine()).isEmpty();
+  }
+
+  private List<RankCount> lastLine() {
+    return all(Status.class).stream()
+        .map(Status::getQueue)
+        .filter(Objects::nonNull)
+        .reduce((older, newer) -> newer)
+        .orElseThrow()
+        .getLine();
+  }
+
+  /** One slot, in answer to the last demand. */
+  private Credit credit() {
+    Demand demand = all(Demand.class).get(all(Demand.class).size() - 1);
+    return new Credit(WORKER, offset, demand.getTerm(), "default", 1, 0, Long.MIN_VALUE);
   }
 
   @Test
@@ -242,17 +295,15 @@ class PartitionTest {
         new EngineSettings(
             Duration.ofHours(1), Duration.ofDays(30), null, true, true, Plugins.NONE);
     thread = new ThisThread(new Pace(time::milliseconds), new StallDetector(time::milliseconds));
-    partition =
-        new Partition(0, new InMemory(), MemoryRows.CODEC, settings, time, thread, new Recorder());
+    partition = new Partition(0, memory, MemoryRows.CODEC, settings, time, thread, new Recorder());
   }
 
   private AttemptId startTask(String keys) {
     pass(Duration.ofSeconds(1));
     beat(WORKER);
     publishAndTrigger(keys);
-    AttemptId attempt = all(Offer.class).get(0).getAttempt();
-    report(new Claim(attempt, WORKER), now());
-    return attempt;
+    report(credit(), now());
+    return all(Grant.class).get(0).getAttempt();
   }
 
   private void publishAndTrigger(String keys) {
@@ -332,34 +383,6 @@ class PartitionTest {
     return written.stream().filter(type::isInstance).map(type::cast).toList();
   }
 
-  /** It orders keys as the real store does, by their bytes. */
-  private final class InMemory implements PartitionRows {
-    @Override
-    public byte[] get(String key) {
-      return memory.get(key);
-    }
-
-    @Override
-    public void scan(
-        String from, String to, boolean backwards, BiPredicate<String, byte[]> visitor) {
-      Comparator<String> order =
-          Comparator.comparing(key -> key.getBytes(UTF_8), Arrays::compareUnsigned);
-      NavigableMap<String, byte[]> all = new TreeMap<>(order);
-      memory.scan("", "\uffff", false, (key, bytes) -> all.put(key, bytes) == null);
-      NavigableMap<String, byte[]> range = all.subMap(from, true, to, false);
-      for (Map.Entry<String, byte[]> row : (backwards ? range.descendingMap() : range).entrySet()) {
-        if (!visitor.test(row.getKey(), row.getValue())) {
-          return;
-        }
-      }
-    }
-
-    @Override
-    public void put(String key, byte[] bytes) {
-      memory.put(key, bytes);
-    }
-  }
-
   private final class Recorder implements Outlet {
     @Override
     public boolean owns(String owner) {
@@ -386,10 +409,5 @@ class PartitionTest {
 
     @Override
     public void requestCommit() {}
-
-    @Override
-    public void setUpQueue(String queue) {
-      queuesSetUp.add(queue);
-    }
   }
 }

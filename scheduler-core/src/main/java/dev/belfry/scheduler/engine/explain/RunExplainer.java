@@ -13,7 +13,7 @@ import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.RunAlerts;
 import dev.belfry.scheduler.engine.state.TaskFlag;
 import dev.belfry.scheduler.engine.state.TaskRun;
-import dev.belfry.scheduler.engine.task.Offers;
+import dev.belfry.scheduler.engine.task.Queueing;
 import dev.belfry.scheduler.engine.task.Retries;
 import dev.belfry.scheduler.engine.task.StartGates;
 import dev.belfry.scheduler.engine.task.TaskLimit;
@@ -33,9 +33,16 @@ public final class RunExplainer {
   private final StartGates gates;
   private final RunGate runGate;
   private final Admission admission;
+  private final Queueing queueing;
 
   public RunExplainer(
-      Places places, RunUrls urls, StartGates gates, RunGate runGate, Admission admission) {
+      Places places,
+      RunUrls urls,
+      StartGates gates,
+      RunGate runGate,
+      Admission admission,
+      Queueing queueing) {
+    this.queueing = queueing;
     this.places = places;
     this.urls = urls;
     this.gates = gates;
@@ -106,7 +113,7 @@ public final class RunExplainer {
               TaskLimit.explain(task),
               gates.explain(StartGates.Stage.POOL, task));
       case ASKING_POOL, IN_POOL_LINE -> firstOf(task, gates.explain(StartGates.Stage.POOL, task));
-      case QUEUED -> List.of(Offers.explain(task));
+      case QUEUED -> List.of(queueing.explain(task));
       case RUNNING ->
           List.of(
               Reasons.passing(

@@ -16,10 +16,10 @@ public final class Reasons {
   }
 
   public static Awaited onDag(String dagId) {
-    return new Awaited(dagId, null, null, null, null);
+    return new Awaited(dagId, null, null, null, null, 0L);
   }
 
   public static Awaited onRun(Run run, @Nullable String taskId) {
-    return new Awaited(run.dagId(), run.id(), taskId, null, null);
+    return new Awaited(run.dagId(), run.id(), taskId, null, null, 0L);
   }
 }

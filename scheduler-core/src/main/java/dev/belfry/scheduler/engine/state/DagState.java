@@ -32,6 +32,7 @@ public final class DagState {
     head.setArrivals(new ArrayList<>());
     head.setTimers(new HashMap<>());
     head.setShrunkRuns(new HashMap<>());
+    head.setTurns(new HashMap<>());
     return head;
   }
 

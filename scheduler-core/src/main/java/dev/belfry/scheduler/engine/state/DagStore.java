@@ -18,6 +18,7 @@ public final class DagStore {
   public final Definitions definitions;
   public final Versions versions;
   public final Runs runs;
+  public final QueuedTasks queued;
   public final Places places;
   public final Archive archive;
   public final SlotPosition slots;
@@ -49,6 +50,7 @@ public final class DagStore {
     definitions = new Definitions(table, head, dag, outbox);
     versions = new Versions(dagId, table, head, cache, definitions);
     runs = new Runs(new Scope(dagId, table, head, timers, versions, outbox));
+    queued = new QueuedTasks(head, runs);
     places = new Places(table, head, runs);
     archive = new Archive(table, head, runs);
     slots = new SlotPosition(head, versions);

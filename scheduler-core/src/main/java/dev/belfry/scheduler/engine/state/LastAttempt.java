@@ -7,6 +7,7 @@ import dev.belfry.model.text.Times;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.state.TaskRow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,24 +64,30 @@ public final class LastAttempt {
     return task.peek().getRetriesUsed();
   }
 
-  /** How often it has been offered to the workers. */
-  public int offers() {
-    return task.peek().getOffers();
+  /** How long it has been queued. */
+  public Duration waited(Instant now) {
+    Instant since = requireNonNullElse(task.peek().getQueuedAt(), now);
+    return Duration.between(Times.earlier(since, now), now);
   }
 
-  /** When to offer it again, or to declare it lost. */
+  /** The number of the credit on which its worker was granted it. */
+  public long credit() {
+    return task.peek().getCredit();
+  }
+
+  /** When to declare it lost. */
   public Instant checkAt() {
     return requireNonNull(task.peek().getCheckAt());
   }
 
-  public void beginNext() {
+  public void beginNext(Instant now) {
     task.row().setAttempt(number() + 1);
-    task.row().setOffers(0);
+    task.row().setQueuedAt(now);
     forgetResult();
   }
 
-  public void noteOffered() {
-    task.row().setOffers(offers() + 1);
+  public void noteCredit(long number) {
+    task.row().setCredit(number);
   }
 
   /** Has the watchdog look at it at this time, unless it has moved on by then. */

@@ -33,9 +33,8 @@ public final class Outbox {
     outputs.add(Wrappers.envelope(dagId, now, body));
   }
 
-  /** Refuses a worker's claim, or tells it to stop an attempt. */
-  public void tell(WorkerId worker, GrantKind kind, AttemptId attempt) {
-    emit(new Grant(attempt, worker, kind, "", "{}", null, 0L, List.of(), 0L));
+  public void tellToStop(WorkerId worker, AttemptId attempt) {
+    emit(new Grant(attempt, worker, GrantKind.STOP, "", "{}", null, 0L, List.of(), 0L, 0L, 0L, 0L));
   }
 
   public boolean hasBudget() {

@@ -9,6 +9,8 @@ public enum PhaseSet implements TaskSet {
   BEGUN,
   /** It is queued or running, and counts against {@code max_active_tasks}. */
   ACTIVE,
+  /** It is active, and no worker has been granted it yet. */
+  QUEUED,
   /** It includes a failure that is allowed. */
   SUCCEEDED,
   SKIPPED,

@@ -30,7 +30,9 @@ public final class PoolPermit {
     task.row().setPool(pool);
     scope
         .outbox()
-        .send(new Owner.OfPool(pool).key(), new PoolRequest(ticket(), task.run().logicalDate()));
+        .send(
+            new Owner.OfPool(pool).key(),
+            new PoolRequest(ticket(), task.run().logicalDate(), task.spec().priority()));
   }
 
   /** Gives back the permit, or leaves the line. It does nothing without a ticket. */

@@ -83,7 +83,11 @@ public final class PoolStore {
     return size() != null || head.getCounter() > 0
         ? Optional.of(
             new PoolStatus(
-                size(), head.getUsed(), head.getWaiting(), List.copyOf(head.getHolders())))
+                size(),
+                head.getUsed(),
+                head.getWaiting(),
+                List.copyOf(head.getHolders()),
+                List.of()))
         : Optional.empty();
   }
 

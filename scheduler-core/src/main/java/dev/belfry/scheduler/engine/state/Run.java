@@ -170,6 +170,12 @@ public final class Run {
     return row.getBackfillId();
   }
 
+  /** The rank of its tasks that have this priority. At equal priority, a backfill's go last. */
+  long rankAt(int priority) {
+    boolean isBackfill = type() == RunType.BACKFILL || backfillId() != null;
+    return 2L * priority - (isBackfill ? 1 : 0);
+  }
+
   /** Has the step draw the consequences of a change to this run or its tasks, before it ends. */
   public void noteChange() {
     changes.accept(this);

@@ -13,12 +13,14 @@ import java.util.TreeMap;
 public final class RunTasks {
   private final Run run;
   private final boolean isNew;
+  private final boolean hadQueued;
   private final Map<TaskSet, BitSet> sets = new HashMap<>();
   private final Map<Integer, TaskRun> tasks = new HashMap<>();
 
   RunTasks(Run run, boolean isNew) {
     this.run = run;
     this.isNew = isNew;
+    this.hadQueued = hasStoredQueued();
   }
 
   public TaskRun at(int index) {
@@ -135,6 +137,15 @@ public final class RunTasks {
     tasks.clear();
     sets.clear();
     run.row.getTaskSets().clear();
+  }
+
+  /** Once it is saved: whether any task was queued before this step, or is now. */
+  boolean concernsQueues() {
+    return hadQueued || hasStoredQueued();
+  }
+
+  private boolean hasStoredQueued() {
+    return run.row.getTaskSets().containsKey(PhaseSet.QUEUED.name());
   }
 
   void deleteAll() {

@@ -268,6 +268,11 @@ public final class Runs {
         .computeIfPresent(Chain.of(row.getKey()).prefix, (chain, count) -> Math.max(0, count - 1));
   }
 
+  /** Those that this step has read or made. */
+  Collection<Run> loaded() {
+    return loaded.values();
+  }
+
   void save() {
     loaded.values().forEach(run -> run.tasks().save());
   }
@@ -276,7 +281,7 @@ public final class Runs {
     return get(pointer.getTo());
   }
 
-  private Optional<Run> find(String key) {
+  Optional<Run> find(String key) {
     return Optional.ofNullable(table.get(Keys.RUNS + key, RunRow.class)).map(this::wrap);
   }
 

@@ -47,6 +47,11 @@ public final class TaskRun {
     return run.graph().isTeardown(index);
   }
 
+  /** Its place on its queue. The highest goes first. */
+  public long rank() {
+    return run.rankAt(spec().priority());
+  }
+
   public LastAttempt attempt() {
     return new LastAttempt(this);
   }
@@ -105,6 +110,7 @@ public final class TaskRun {
             case ASKING_POOL -> phase == TaskPhase.ASKING_POOL;
             case IN_POOL_LINE -> phase == TaskPhase.IN_POOL_LINE;
             case ACTIVE -> phase == TaskPhase.QUEUED || phase == TaskPhase.RUNNING;
+            case QUEUED -> phase == TaskPhase.QUEUED;
             case BEGUN ->
                 switch (phase) {
                   case WAITING, ENDED -> false;

@@ -14,10 +14,13 @@ import dev.belfry.model.timetable.Schedule;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a DAG, with what is worth working out only once. */
@@ -28,6 +31,9 @@ public final class Version {
   public final BitSet teardowns;
   public final BitSet withDeadline;
   public final BitSet lookingAtPreviousRun;
+
+  /** The tasks' places in the document, those of the highest priority first. */
+  private final int[] byPriority;
 
   private final Plugins plugins;
   private final Map<String, BitSet> byPool = new HashMap<>();
@@ -40,6 +46,12 @@ public final class Version {
     this.plugins = plugins;
     this.graph = new TaskGraph(dag.tasks());
     this.teardowns = graph.where(task -> task.order().teardownOf() != null);
+    this.byPriority =
+        IntStream.range(0, graph.size())
+            .boxed()
+            .sorted(Comparator.comparing(index -> -graph.task(index).priority()))
+            .mapToInt(Integer::intValue)
+            .toArray();
     this.withDeadline = graph.where(task -> task.deadline() != null);
     this.lookingAtPreviousRun = graph.where(task -> task.order().looksAtPreviousRun());
   }
@@ -101,6 +113,15 @@ public final class Version {
 
   public boolean isSameAs(byte[] storedForm) {
     return Arrays.equals(storedForm, StoredForm.write(dag));
+  }
+
+  /** These tasks, by priority and then in the document's order. The set may shrink on the way. */
+  public void inStartOrder(BitSet tasks, IntPredicate goesOn) {
+    for (int index : byPriority) {
+      if (tasks.get(index) && !goesOn.test(index)) {
+        return;
+      }
+    }
   }
 
   public BitSet tasksOfPool(String pool) {

@@ -1,31 +1,36 @@
 package dev.belfry.scheduler.engine.task;
 
 import dev.belfry.events.Cause;
-import dev.belfry.events.TaskState;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptId;
-import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.output.Statuses;
 import dev.belfry.scheduler.engine.state.Outbox;
 import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.Run;
+import dev.belfry.scheduler.engine.state.RunTimer;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskRun;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Finds the offers that nobody claimed, and the attempts whose worker has gone. A heartbeat only
- * moves a time in its task's row; one timer serves a whole run.
+ * Finds the attempts whose worker has gone. A heartbeat only moves a time in its task's row; one
+ * timer serves a whole run.
  */
 public final class AttemptWatchdog {
+  /** A run with queued tasks is looked at this often, which also mends its entry in the queues. */
+  private static final Duration QUEUED_CHECK = Duration.ofMinutes(5);
+
   private final Runs runs;
   private final Outbox outbox;
   private final Statuses statuses;
-  private final Offers offers;
+  private final TaskMachine machine;
   private final Retries retries;
   private final Stops stops;
   private final Leases leases;
@@ -34,14 +39,14 @@ public final class AttemptWatchdog {
       Runs runs,
       Outbox outbox,
       Statuses statuses,
-      Offers offers,
+      TaskMachine machine,
       Retries retries,
       Stops stops,
       Leases leases) {
     this.runs = runs;
     this.outbox = outbox;
     this.statuses = statuses;
-    this.offers = offers;
+    this.machine = machine;
     this.retries = retries;
     this.stops = stops;
     this.leases = leases;
@@ -56,19 +61,20 @@ public final class AttemptWatchdog {
         task.get().attempt().extendWatch(leases.renewedEnd());
       } else {
         stops.heard(attempt, worker);
-        outbox.tell(worker, GrantKind.STOP, attempt);
+        outbox.tellToStop(worker, attempt);
       }
     }
   }
 
   public void check(Run run) {
-    for (TaskRun task : run.tasks().in(PhaseSet.ACTIVE)) {
+    if (run.tasks().anyIn(PhaseSet.QUEUED)) {
+      run.timers().setNoLaterThan(RunTimer.WATCHDOG, leases.now().plus(QUEUED_CHECK));
+      statuses.changed(run);
+    }
+    for (TaskRun task : runningIn(run)) {
       Instant due = task.attempt().checkAt();
       if (due.isAfter(leases.now())) {
         task.attempt().watchUntil(due);
-      } else if (task.state() == TaskState.QUEUED) {
-        offers.offer(task);
-        statuses.changed(run);
       } else {
         leases
             .graceEnd()
@@ -79,22 +85,40 @@ public final class AttemptWatchdog {
     }
   }
 
-  public void workerJoined(WorkerId joined, boolean restarted) {
+  public void workerJoined(WorkerId joined) {
     Predicate<WorkerId> isReplaced =
         holder -> holder.getName().equals(joined.getName()) && !holder.equals(joined);
     stops.endAllOn(isReplaced);
     for (Run run : runs.running()) {
-      for (TaskRun task : run.tasks().in(PhaseSet.ACTIVE)) {
-        if (task.state() == TaskState.QUEUED) {
-          // The worker may have died between taking the offer and claiming it.
-          if (restarted || task.attempt().offers() == 0) {
-            offers.offer(task);
-          }
-        } else if (isReplaced.test(task.attempt().worker())) {
+      if (run.tasks().anyIn(PhaseSet.QUEUED)) {
+        statuses.changed(run);
+      }
+      for (TaskRun task : runningIn(run)) {
+        if (isReplaced.test(task.attempt().worker())) {
           lose(task, "was restarted");
         }
       }
     }
+  }
+
+  /**
+   * It has reported every attempt that it started, so these grants never reached it. They cost no
+   * retry.
+   */
+  public void workerLeft(WorkerId worker, long unansweredFrom) {
+    for (Run run : runs.running()) {
+      for (TaskRun task : runningIn(run)) {
+        if (task.attempt().worker().equals(worker) && task.attempt().credit() >= unansweredFrom) {
+          machine.backOff(task, leases.now(), Duration.ZERO, Cause.LOST, null);
+        }
+      }
+    }
+  }
+
+  private static List<TaskRun> runningIn(Run run) {
+    BitSet running = run.tasks().indexes(PhaseSet.ACTIVE);
+    running.andNot(run.tasks().indexes(PhaseSet.QUEUED));
+    return run.tasks().among(running);
   }
 
   private void lose(TaskRun task, String what) {

@@ -1,30 +1,25 @@
 package dev.belfry.scheduler.engine.task;
 
 import dev.belfry.events.Cause;
-import dev.belfry.events.TaskState;
 import dev.belfry.model.Job;
-import dev.belfry.protocol.Claim;
 import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.GrantKind;
+import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.output.RunUrls;
 import dev.belfry.scheduler.engine.output.TemplateValues;
 import dev.belfry.scheduler.engine.state.Outbox;
-import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import java.util.Optional;
 
-/** Answers claims. Several workers may claim one attempt, and only the first is granted it. */
+/** Gives a queued attempt to the one worker that may start it. */
 public final class Grants {
-  private final Runs runs;
   private final Outbox outbox;
   private final TaskMachine machine;
   private final Retries retries;
   private final Leases leases;
   private final RunUrls urls;
 
-  public Grants(
-      Runs runs, Outbox outbox, TaskMachine machine, Retries retries, Leases leases, RunUrls urls) {
-    this.runs = runs;
+  public Grants(Outbox outbox, TaskMachine machine, Retries retries, Leases leases, RunUrls urls) {
     this.outbox = outbox;
     this.machine = machine;
     this.retries = retries;
@@ -32,18 +27,12 @@ public final class Grants {
     this.urls = urls;
   }
 
-  public void claim(Claim claim) {
-    runs.taskAt(claim.getAttempt())
-        .filter(task -> task.state() == TaskState.QUEUED)
-        .ifPresentOrElse(task -> grant(task, claim), () -> refuse(claim));
-  }
-
-  private void grant(TaskRun task, Claim claim) {
-    machine.start(task, claim.getWorker());
+  public void grant(TaskRun task, WorkerId worker, long credit) {
+    machine.start(task, worker);
+    task.attempt().noteCredit(credit);
     task.attempt().watchUntil(leases.renewedEnd());
     Optional<String> context = TemplateValues.forTask(task, urls.of(task.run()));
     if (context.isEmpty()) {
-      refuse(claim);
       retries.attemptFailed(
           task,
           leases.now(),
@@ -54,18 +43,17 @@ public final class Grants {
     Job job = task.spec().job();
     outbox.emit(
         new Grant(
-            claim.getAttempt(),
-            claim.getWorker(),
+            task.attempt().id(),
+            worker,
             GrantKind.START,
             task.run().version().textOf(job.action()),
             context.get(),
             job.timeout() == null ? null : job.timeout().toMillis(),
             leases.length().toMillis(),
             task.attempt().progress(),
-            task.run().createdAfter()));
-  }
-
-  private void refuse(Claim claim) {
-    outbox.tell(claim.getWorker(), GrantKind.REFUSE, claim.getAttempt());
+            task.run().createdAfter(),
+            credit,
+            task.rank(),
+            task.attempt().waited(leases.now()).toMillis()));
   }
 }

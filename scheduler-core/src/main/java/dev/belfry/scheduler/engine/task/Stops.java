@@ -2,7 +2,6 @@ package dev.belfry.scheduler.engine.task;
 
 import dev.belfry.events.TaskState;
 import dev.belfry.protocol.AttemptId;
-import dev.belfry.protocol.GrantKind;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.scheduler.engine.state.EntryTimer;
 import dev.belfry.scheduler.engine.state.Outbox;
@@ -34,7 +33,7 @@ public final class Stops {
 
   void stopIfRunning(TaskRun task) {
     if (task.state() == TaskState.RUNNING) {
-      outbox.tell(task.attempt().worker(), GrantKind.STOP, task.attempt().id());
+      outbox.tellToStop(task.attempt().worker(), task.attempt().id());
       stops.add(task, task.attempt().checkAt());
     }
   }

@@ -19,7 +19,7 @@ public final class TaskFlow {
   private final Outbox outbox;
   private final TaskMachine machine;
   private final StartGates gates;
-  private final Offers offers;
+  private final Queueing queueing;
   private final Stops stops;
 
   public TaskFlow(
@@ -27,13 +27,13 @@ public final class TaskFlow {
       Outbox outbox,
       TaskMachine machine,
       StartGates gates,
-      Offers offers,
+      Queueing queueing,
       Stops stops) {
     this.now = now;
     this.outbox = outbox;
     this.machine = machine;
     this.gates = gates;
-    this.offers = offers;
+    this.queueing = queueing;
     this.stops = stops;
   }
 
@@ -58,7 +58,7 @@ public final class TaskFlow {
   public boolean startWithPermit(TaskRun task) {
     boolean starts = TaskLimit.canUsePermit(task.run()) && passesAllButPool(task);
     if (starts) {
-      offers.begin(task);
+      queueing.begin(task);
     }
     return starts;
   }
@@ -87,16 +87,25 @@ public final class TaskFlow {
 
   private void startReady(Run run) {
     BitSet ready = run.tasks().indexes(PhaseSet.READY);
-    for (int index = ready.nextSetBit(0);
-        index >= 0 && TaskLimit.hasRoom(run) && outbox.hasBudget();
-        index = ready.nextSetBit(index + 1)) {
-      TaskRun task = run.tasks().at(index);
-      String pool = task.spec().pool();
-      if (pool != null && TaskLimit.hasEnoughInLine(run, pool)) {
-        ready.andNot(run.version().tasksOfPool(pool));
-      } else if (passesAllButPool(task) && gates.check(StartGates.Stage.POOL, task)) {
-        offers.begin(task);
-      }
+    run.version()
+        .inStartOrder(
+            ready,
+            index -> {
+              boolean mayStart = TaskLimit.hasRoom(run) && outbox.hasBudget();
+              if (mayStart) {
+                start(run.tasks().at(index), ready);
+              }
+              return mayStart;
+            });
+  }
+
+  /** Once a pool's line is full, its other tasks are taken out of those that are ready. */
+  private void start(TaskRun task, BitSet ready) {
+    String pool = task.spec().pool();
+    if (pool != null && TaskLimit.hasEnoughInLine(task.run(), pool)) {
+      ready.andNot(task.run().version().tasksOfPool(pool));
+    } else if (passesAllButPool(task) && gates.check(StartGates.Stage.POOL, task)) {
+      queueing.begin(task);
     }
   }
 

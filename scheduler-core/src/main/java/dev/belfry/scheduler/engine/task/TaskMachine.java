@@ -104,7 +104,7 @@ public final class TaskMachine {
   /** Begins its next attempt. */
   void queue(TaskRun task) {
     TaskPhase phase = next(task, Change.QUEUE);
-    task.attempt().beginNext();
+    task.attempt().beginNext(now);
     Setups.releaseTasksBehind(task);
     announce(task, phase, TaskState.QUEUED, Cause.NORMAL, null);
   }

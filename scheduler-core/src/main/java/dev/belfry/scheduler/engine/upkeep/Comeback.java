@@ -6,6 +6,7 @@ import dev.belfry.scheduler.engine.operator.DagSwitches;
 import dev.belfry.scheduler.engine.state.DagState;
 import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.Run;
+import dev.belfry.scheduler.engine.state.RunTimer;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskPhase;
 import dev.belfry.scheduler.engine.state.TaskRun;
@@ -51,8 +52,8 @@ public final class Comeback {
   }
 
   /**
-   * Meanwhile heartbeats went unread, claims were refused, and the pools had back the permits of
-   * all tasks that were not running.
+   * Meanwhile heartbeats went unread, and the pools had back the permits of all tasks that were not
+   * running.
    */
   private void pickUp(TaskRun task) {
     if (task.phase() == TaskPhase.RUNNING) {
@@ -63,7 +64,7 @@ public final class Comeback {
     } else if (task.permit().hasTicket()) {
       machine.backOff(task, leases.now(), Duration.ZERO, Cause.LOST, null);
     } else {
-      task.attempt().watchUntil(leases.now());
+      task.run().timers().setNoLaterThan(RunTimer.WATCHDOG, leases.now());
     }
   }
 }

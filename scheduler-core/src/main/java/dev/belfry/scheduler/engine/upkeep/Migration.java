@@ -61,6 +61,7 @@ public final class Migration {
     run.tasks()
         .in(PhaseSet.ACTIVE, PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE)
         .forEach(task -> task.permit().notePool());
+    run.tasks().in(PhaseSet.ACTIVE).forEach(task -> task.enter(task.phase()));
     run.noteChange();
   }
 }

@@ -131,6 +131,7 @@ public final class Repair {
                         false,
                         null,
                         null,
+                        0,
                         null,
                         null,
                         Map.of()))

@@ -61,7 +61,7 @@ public final class OutgoingWaits {
                   answer.getReason(),
                   answer.getRemedy(),
                   answer.getState() == WatchState.FAILED || answer.getRemedy() != null,
-                  new Awaited(other.dag(), answer.getRunId(), other.task(), null, null));
+                  new Awaited(other.dag(), answer.getRunId(), other.task(), null, null, 0L));
             })
         .toList();
   }

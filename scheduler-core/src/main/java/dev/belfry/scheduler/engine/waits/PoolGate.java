@@ -60,7 +60,7 @@ public final class PoolGate implements StartGate, TaskObserver {
                 : "the pool " + pool + " has no free slot",
             "belfry pool " + pool + " " + (requireNonNullElse(size, 0) + 1),
             size == null || size == 0,
-            new Awaited(null, null, null, pool, null)));
+            new Awaited(null, null, null, pool, null, (long) task.spec().priority())));
   }
 
   @Override
