@@ -39,6 +39,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>src/main/avro</directory>
         <targetPath>avro</targetPath>
       </resource>

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
@@ -21,15 +20,11 @@ import org.apache.avro.io.FastReaderBuilder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /** Generated records to and from Avro's plain binary encoding. */
 public final class AvroBinary {
-  private static final Set<String> GENERATED_PACKAGES =
-      Set.of("dev.belfry.events", "dev.belfry.commands", "dev.belfry.protocol", "dev.belfry.state");
-
   private static final Map<Class<?>, Codec> CODECS = new ConcurrentHashMap<>();
 
   /** Most records fit the buffer whole. */
@@ -47,11 +42,8 @@ public final class AvroBinary {
   static {
     MODEL.addLogicalTypeConversion(
         new org.apache.avro.data.TimeConversions.TimestampMillisConversion());
-    // Avro refuses to load a generated class unless it is told to trust it.
-    ClassSecurityValidator.setGlobal(
-        ClassSecurityValidator.composite(
-            ClassSecurityValidator.getGlobal(),
-            type -> GENERATED_PACKAGES.contains(type.getPackageName())));
+    // Avro does not find it by itself if it was loaded first, by a parent class loader.
+    TrustedClasses.install();
   }
 
   private AvroBinary() {}
