@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belfry.protocol.Status;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.registry.RegistryClient;
+import dev.belfry.schemas.registry.RegistryRefusalException;
 import dev.belfry.schemas.registry.RegistryUnavailableException;
 import dev.belfry.schemas.registry.WireFormat;
 import java.time.Duration;
@@ -70,6 +71,23 @@ final class SchemaIds implements WireFormat.Witness {
       }
     }
     return entries.containsKey(id);
+  }
+
+  /**
+   * A shared registry refuses the ids of other people's subjects, and garbage may name one. Bad
+   * credentials are refused too, so the registry must still show one of the listed ids.
+   */
+  @Override
+  public synchronized boolean isForeign(int id) {
+    return !isOwn(id) && entries.keySet().stream().anyMatch(this::isShown);
+  }
+
+  private boolean isShown(int id) {
+    try {
+      return registry.refresh(id).isPresent();
+    } catch (RegistryRefusalException e) {
+      return false;
+    }
   }
 
   /** The schemas of commands show it. It waits for nothing, so a command can ask. */

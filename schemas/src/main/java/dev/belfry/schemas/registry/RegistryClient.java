@@ -10,15 +10,26 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.errors.SerializationException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Schemas by id, and ids by schema. Neither ever changes, so both are cached for good. */
 public final class RegistryClient {
+  private static final Logger LOG = LoggerFactory.getLogger(RegistryClient.class);
+  private static final String COMPATIBILITY = "FULL_TRANSITIVE";
+
+  /** The error's code when the registry's mode, such as READONLY, allows no registration. */
+  private static final Integer NOT_PERMITTED = 42205;
+
   private final RegistryHttp http;
   private final boolean autoRegister;
   private final Map<Integer, Schema> schemas = new ConcurrentHashMap<>();
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
 
   public RegistryClient(ClientConfig config) {
     this.http = new RegistryHttp(config);
@@ -41,65 +52,121 @@ public final class RegistryClient {
 
   /** It runs {@code beforeWriting} if the schema has to be registered. */
   int idOf(String subject, Schema schema, Runnable beforeWriting) {
-    String name = URLEncoder.encode(subject, UTF_8);
-    Map<String, String> request = Map.of("schema", textOf(schema));
     // Looking up first lets a role that may only read the registry use what the scheduler
     // registered.
-    RegistryHttp.Answer answer = http.call("POST", "/subjects/" + name, request);
-    if (answer.status() == 404 && autoRegister) {
+    RegistryHttp.Answer answer = lookUp(subject, schema);
+    if (answer.status() == 404) {
+      if (!autoRegister) {
+        throw notRegisteredYet(subject, schema, "auto.register.schemas is false");
+      }
       beforeWriting.run();
-      http.call("PUT", "/config/" + name, Map.of("compatibility", "FULL_TRANSITIVE"));
-      answer = http.call("POST", "/subjects/" + name + "/versions", request);
+      answer = register(subject, schema);
     }
     if (!(answer.body().get("id") instanceof Integer id)) {
-      throw new BelfryException(
-          "the schema registry does not have "
-              + schema.getName()
-              + " under "
-              + subject
-              + ": "
-              + answer.body().get("message")
-              + (autoRegister
-                  ? ""
-                  : ". auto.register.schemas is false, so register it with `belfry schemas --register`"));
+      throw new BelfryException(lacks(subject, schema) + ": " + answer.body().get("message"));
     }
     schemas.putIfAbsent(id, schema);
     return id;
   }
 
+  private RegistryHttp.Answer register(String subject, Schema schema) {
+    Optional<String> levelRefused = setCompatibility(subject);
+    RegistryHttp.Answer answer;
+    try {
+      answer = http.call("POST", pathOf(subject) + "/versions", Map.of("schema", textOf(schema)));
+    } catch (RegistryRefusalException e) {
+      throw notRegisteredYet(subject, schema, BelfryException.describe(e));
+    }
+    if (NOT_PERMITTED.equals(answer.body().get("error_code"))) {
+      throw notRegisteredYet(subject, schema, String.valueOf(answer.body().get("message")));
+    }
+    if (answer.status() == 200 && levelRefused.isPresent() && !hasWarned.getAndSet(true)) {
+      LOG.warn(
+          "Registered {} without setting its compatibility, because {}. Have the registry's administrator set Belfry's subjects to {}",
+          subject,
+          levelRefused.get(),
+          COMPATIBILITY);
+    }
+    return answer;
+  }
+
+  /**
+   * Gives the reason if it could not. The level only guards against other writers, so a role that
+   * may register but not configure, such as Confluent's DeveloperWrite, goes on without it.
+   */
+  private Optional<String> setCompatibility(String subject) {
+    try {
+      int status =
+          http.call(
+                  "PUT",
+                  "/config/" + URLEncoder.encode(subject, UTF_8),
+                  Map.of("compatibility", COMPATIBILITY))
+              .status();
+      return status == 200
+          ? Optional.empty()
+          : Optional.of("the schema registry answered HTTP " + status);
+    } catch (RegistryRefusalException e) {
+      return Optional.of(BelfryException.describe(e));
+    }
+  }
+
+  /** Someone else can still register it, so a role waits. */
+  private static RegistryUnavailableException notRegisteredYet(
+      String subject, Schema schema, String reason) {
+    return new RegistryUnavailableException(
+        "%s, and this process cannot register it: %s. Run `belfry schemas --register` with credentials that may write"
+            .formatted(lacks(subject, schema), reason));
+  }
+
+  private static String lacks(String subject, Schema schema) {
+    return "the schema registry does not have " + schema.getName() + " under " + subject;
+  }
+
   public boolean has(String subject, Schema schema) {
-    return http.call(
-                "POST",
-                "/subjects/" + URLEncoder.encode(subject, UTF_8),
-                Map.of("schema", textOf(schema)))
-            .status()
-        == 200;
+    return lookUp(subject, schema).status() == 200;
   }
 
   /** False only if the registry says that it has no such subject. */
   public boolean mayHave(String subject) {
-    return http.call("GET", versionsPath(subject) + "/latest", null).status() != 404;
+    return version(subject, "latest").status() != 404;
   }
 
   /** Every schema that has been registered under a subject, by its id. */
   public Map<Integer, Schema> versionsOf(String subject) {
     Map<Integer, Schema> versions = new TreeMap<>();
     int newest =
-        http.call("GET", versionsPath(subject) + "/latest", null).body().get("version")
-                instanceof Integer last
-            ? last
-            : 0;
+        version(subject, "latest").body().get("version") instanceof Integer last ? last : 0;
     for (int version = 1; version <= newest; version++) {
-      if (http.call("GET", versionsPath(subject) + "/" + version, null).body().get("id")
-          instanceof Integer id) {
+      if (version(subject, Integer.toString(version)).body().get("id") instanceof Integer id) {
         find(id).ifPresent(schema -> versions.put(id, schema));
       }
     }
     return versions;
   }
 
-  private static String versionsPath(String subject) {
-    return "/subjects/" + URLEncoder.encode(subject, UTF_8) + "/versions";
+  private RegistryHttp.Answer lookUp(String subject, Schema schema) {
+    return askOwnContext("POST", pathOf(subject), Map.of("schema", textOf(schema)));
+  }
+
+  private RegistryHttp.Answer version(String subject, String version) {
+    return askOwnContext("GET", pathOf(subject) + "/versions/" + version, null);
+  }
+
+  /**
+   * What its default context lacks, Confluent's registry seeks in the others, and answers for a
+   * subject like {@code :.staging:name}. Each context counts its own ids, so that one is of no use.
+   */
+  private RegistryHttp.Answer askOwnContext(String method, String path, @Nullable Object body) {
+    RegistryHttp.Answer answer = http.call(method, path, body);
+    boolean isForeign =
+        answer.body().get("subject") instanceof String found
+            && found.matches(":\\.[^:]+:.*")
+            && !http.namesContext();
+    return isForeign ? new RegistryHttp.Answer(404, Map.of()) : answer;
+  }
+
+  private static String pathOf(String subject) {
+    return "/subjects/" + URLEncoder.encode(subject, UTF_8);
   }
 
   /** Empty if the registry shows no Avro schema under this id. */

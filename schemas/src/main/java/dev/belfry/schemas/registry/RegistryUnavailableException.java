@@ -6,7 +6,8 @@ import dev.belfry.schemas.BelfryException;
  * The registry cannot be used just now. This says nothing about the record in hand, so try it
  * again.
  */
-public final class RegistryUnavailableException extends BelfryException {
+public sealed class RegistryUnavailableException extends BelfryException
+    permits RegistryRefusalException {
   private static final long serialVersionUID = 1L;
 
   public RegistryUnavailableException(String message) {

@@ -41,6 +41,14 @@ public final class WireFormat {
      */
     boolean isOwn(int id);
 
+    /**
+     * Asked about an id that the registry refuses to show. True only if it is certainly someone
+     * else's, so that no right is missing.
+     */
+    default boolean isForeign(int id) {
+      return false;
+    }
+
     /** Throws if the registry is another installation's. */
     default void requireOwnRegistry() {}
   }
@@ -82,17 +90,29 @@ public final class WireFormat {
           headers,
           bytes,
           (writer, offset) -> AvroBinary.decode(type, writer, requireNonNull(bytes), offset));
+    } catch (RegistryRefusalException e) {
+      if (beginsWithId(bytes) && witness.isForeign(idIn(bytes))) {
+        throw new SerializationException("the value names a schema of someone else's");
+      }
+      throw e;
     } catch (SerializationException e) {
-      if (bytes == null
-          || bytes.length < 5
-          || bytes[0] != BY_ID
-          || !witness.isOwn(ByteBuffer.wrap(bytes).getInt(1))) {
+      if (!beginsWithId(bytes) || !witness.isOwn(idIn(bytes))) {
         throw e;
       }
       // The registry may have come right in between.
       return read(
-          headers, bytes, (writer, offset) -> AvroBinary.decode(type, writer, bytes, offset));
+          headers,
+          bytes,
+          (writer, offset) -> AvroBinary.decode(type, writer, requireNonNull(bytes), offset));
     }
+  }
+
+  private static boolean beginsWithId(byte @Nullable [] bytes) {
+    return bytes != null && bytes.length >= 5 && bytes[0] == BY_ID;
+  }
+
+  private static int idIn(byte @Nullable [] bytes) {
+    return ByteBuffer.wrap(requireNonNull(bytes)).getInt(1);
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.belfry.schemas.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belfry.schemas.BelfryException;
+import dev.belfry.schemas.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -57,7 +58,16 @@ public final class WebClient {
    * @param headers whose names may be given in any letter case
    * @param isCut whether the body was longer than what was to be kept
    */
-  public record Response(int status, Map<String, String> headers, String text, boolean isCut) {}
+  public record Response(int status, Map<String, String> headers, String text, boolean isCut) {
+    /** Empty if the body is no JSON object. */
+    public Optional<Map<String, @Nullable Object>> json() {
+      try {
+        return Optional.of(Json.readObject(text));
+      } catch (BelfryException e) {
+        return Optional.empty();
+      }
+    }
+  }
 
   private static final String PROXY = "proxy";
   private static final int MAX_CONNECTIONS = 10_000;
@@ -120,6 +130,20 @@ public final class WebClient {
   public static Optional<String> userOf(URI url) {
     return Optional.ofNullable(authorityOf(url).getUserInfo())
         .map(user -> URLDecoder.decode(user.replace("+", "%2B"), UTF_8));
+  }
+
+  /** Empty unless it is an http or https URL with a host, which may have a _. */
+  public static Optional<URI> parseUrl(String text) {
+    try {
+      var url = new URI(text.strip());
+      boolean isValid =
+          String.valueOf(url.getScheme()).matches("https?")
+              && URIAuthority.create(url.getRawAuthority()) != null;
+      return isValid ? Optional.of(url) : Optional.empty();
+    } catch (URISyntaxException | IllegalArgumentException e) {
+      // Its message would quote the URL, with any password in it.
+      return Optional.empty();
+    }
   }
 
   /** The scheme, the host and any port. */

@@ -105,6 +105,7 @@ class RegistryClientTest {
     settings.putAll(Map.of("auto.register.schemas", "false", "bearer.auth.token", "t"));
     WireFormat wire = wire("http://%s");
     assertThatThrownBy(() -> wire.encode("t-value", RANGE))
+        .isInstanceOf(RegistryUnavailableException.class)
         .hasMessageContaining("belfry schemas --register");
     assertThat(calls).containsExactly("POST /subjects/t-value Bearer t");
   }
@@ -113,7 +114,7 @@ class RegistryClientTest {
   void anOutageIsToldApartFromABadRecord() throws IOException {
     WireFormat wire = wire("http://me:secret@%s");
     byte[] bytes = {0, 0, 0, 0, 7, 0, 2};
-    statuses.addAll(List.of(503, 429, 401, 500, 404));
+    statuses.addAll(List.of(503, 429, 502, 500, 404));
     assertThatThrownBy(() -> wire.decode(TimeRange.class, null, bytes))
         .isInstanceOf(RegistryUnavailableException.class)
         .hasMessageNotContaining("secret");
