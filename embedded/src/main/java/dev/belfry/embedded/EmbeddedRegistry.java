@@ -90,7 +90,10 @@ public final class EmbeddedRegistry implements AutoCloseable {
             .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), UTF_8))
             .toList();
     return api.answer(
-        exchange.getRequestMethod(), segments, parse(body), requireNonNullElse(uri.getQuery(), ""));
+        exchange.getRequestMethod(),
+        segments,
+        parse(body),
+        new RegistryQuery(requireNonNullElse(uri.getRawQuery(), "")));
   }
 
   private static Map<String, @Nullable Object> parse(byte[] body) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ final class RegistryApi {
   /**
    * @param path the parts of the path that the route's stars stand for
    */
-  record Call(List<String> path, Map<String, @Nullable Object> body, String query) {
+  record Call(List<String> path, Map<String, @Nullable Object> body, RegistryQuery query) {
     String schema() {
       if (!(body.get("schema") instanceof String schema)
           || !"AVRO".equals(requireNonNullElse(body.get("schemaType"), "AVRO"))
@@ -41,11 +42,13 @@ final class RegistryApi {
     routes.put("GET associations/resources/*/*", call -> List.of());
     routes.put(
         "GET subjects",
-        call -> store.all().stream().map(SchemaStore.Version::subject).distinct().toList());
+        call -> call.query().page(selected(call).map(SchemaStore.Version::subject).distinct()));
     routes.put(
         "GET subjects/*/versions",
         call ->
-            store.versions(call.path().get(0)).stream().map(SchemaStore.Version::version).toList());
+            call.query()
+                .page(
+                    store.versions(call.path().get(0)).stream().map(SchemaStore.Version::version)));
     routes.put("GET subjects/*/versions/*", call -> full(version(call)));
     routes.put("GET subjects/*/versions/*/schema", call -> bare(version(call)));
     routes.put("GET subjects/*/versions/*/referencedby", call -> List.of());
@@ -53,19 +56,22 @@ final class RegistryApi {
         "POST subjects/*/versions",
         call -> full(store.register(call.path().get(0), call.schema())));
     routes.put("POST subjects/*", this::lookUp);
-    routes.put("GET schemas", call -> store.all().stream().map(RegistryApi::full).toList());
+    routes.put("GET schemas", call -> call.query().page(selected(call).map(RegistryApi::full)));
     routes.put("GET schemas/types", call -> List.of("AVRO"));
     routes.put("GET schemas/ids/*", call -> full(withId(call).get(0)));
     routes.put("GET schemas/ids/*/schema", call -> bare(withId(call).get(0)));
     routes.put(
         "GET schemas/ids/*/subjects",
-        call -> withId(call).stream().map(SchemaStore.Version::subject).toList());
+        call -> call.query().page(withId(call).stream().map(SchemaStore.Version::subject)));
     routes.put(
         "GET schemas/ids/*/versions",
         call ->
-            withId(call).stream()
-                .map(found -> Map.of("subject", found.subject(), "version", found.version()))
-                .toList());
+            call.query()
+                .page(
+                    withId(call).stream()
+                        .map(
+                            found ->
+                                Map.of("subject", found.subject(), "version", found.version()))));
     routes.put(
         "GET schemas/guids/*",
         call -> full(matching(found -> found.guid().toString().equals(call.path().get(0))).get(0)));
@@ -85,7 +91,10 @@ final class RegistryApi {
   }
 
   Object answer(
-      String method, List<String> segments, Map<String, @Nullable Object> body, String query) {
+      String method,
+      List<String> segments,
+      Map<String, @Nullable Object> body,
+      RegistryQuery query) {
     if (method.equals("DELETE")) {
       throw new RegistryError(
           42205, "This registry deletes nothing, because old events need their schemas.");
@@ -111,6 +120,15 @@ final class RegistryApi {
       }
     }
     throw new RegistryError(404, "Not found.");
+  }
+
+  private Stream<SchemaStore.Version> selected(Call call) {
+    return store.all().stream()
+        .filter(found -> call.query().selects(found.subject()))
+        .filter(
+            found ->
+                !call.query().flag("latestOnly")
+                    || found.version() == store.versions(found.subject()).size());
   }
 
   private Object lookUp(Call call) {
@@ -149,7 +167,7 @@ final class RegistryApi {
   }
 
   private Object level(Call call) {
-    boolean mayFallBack = call.query().toLowerCase(Locale.ROOT).contains("defaulttoglobal=true");
+    boolean mayFallBack = call.query().flag("defaultToGlobal");
     return Map.of(
         "compatibilityLevel",
         store

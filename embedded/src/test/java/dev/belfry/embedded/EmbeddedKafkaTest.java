@@ -11,6 +11,7 @@ import dev.belfry.client.TopicSetup;
 import dev.belfry.events.Callback;
 import dev.belfry.events.TimeRange;
 import dev.belfry.schemas.ClientConfig;
+import dev.belfry.schemas.registry.RegistryClient;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.SchemaBuilder;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TransactionState;
@@ -159,6 +161,33 @@ class EmbeddedKafkaTest {
           .startsWith("404")
           .contains("40402");
       assertThat(call("DELETE", "/subjects/other", "me:pw")).startsWith("422");
+      listsOnlyWhatIsAskedFor();
+    }
+  }
+
+  private static void listsOnlyWhatIsAskedFor() throws Exception {
+    var client = new RegistryClient(cluster.config());
+    var second = SchemaBuilder.record("R").fields().optionalInt("added").endRecord();
+    client.idOf("list+ed", SchemaBuilder.record("R").fields().endRecord());
+    client.idOf("list+ed", second);
+    for (String prefix : List.of("list%2B", ":*:list", ":.:list")) {
+      assertThat(call("GET", "/subjects?subjectPrefix=" + prefix, "me:pw"))
+          .isEqualTo("200 [\"list+ed\"]");
+    }
+    assertThat(call("GET", "/schemas?subjectPrefix=list&latestOnly=False", "me:pw"))
+        .contains("\"version\":1", "\"version\":2");
+    assertThat(call("GET", "/schemas?subjectPrefix=list&latestOnly=True", "me:pw"))
+        .contains("\"version\":2")
+        .doesNotContain("\"version\":1");
+    for (Map.Entry<String, String> expected :
+        Map.of(
+                "/subjects?subjectPrefix=:.staging:", "200 []",
+                "/subjects?deletedOnly=true", "200 []",
+                "/subjects/list+ed/versions?offset=1&limit=-1", "200 [2]",
+                "/subjects/list+ed/versions?limit=1", "200 [1]",
+                "/subjects?limit=many", "400 ")
+            .entrySet()) {
+      assertThat(call("GET", expected.getKey(), "me:pw")).startsWith(expected.getValue());
     }
   }
 
