@@ -31,13 +31,17 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RegistryIT {
   private enum Conduct {
     HONEST,
     HIDES_IDS,
     EMPTY,
-    HAS_OTHERS
+    HAS_OTHERS,
+    LACKS_THIS_VERSION,
+    FORBIDS_UNKNOWN_IDS_AND_LEVELS
   }
 
   @TempDir Path folder;
@@ -81,6 +85,13 @@ class RegistryIT {
           200,
           Json.write(
               Map.of("schema", "{\"type\": \"record\", \"name\": \"Order\", \"fields\": []}")));
+    }
+    if (conduct == Conduct.LACKS_THIS_VERSION && path.matches("/subjects/[^/]+")) {
+      return Map.entry(404, "{\"error_code\": 40403, \"message\": \"not found\"}");
+    }
+    if (conduct == Conduct.FORBIDS_UNKNOWN_IDS_AND_LEVELS
+        && path.matches("/schemas/ids/120|/config/.*")) {
+      return Map.entry(403, "{\"error_code\": 40301, \"message\": \"denied\"}");
     }
     HttpResponse<String> answer =
         real.with("Authorization", exchange.getRequestHeaders().getFirst("Authorization"))
@@ -146,7 +157,23 @@ class RegistryIT {
   }
 
   @Test
-  void realGarbageStopsNothingAndACommandInJsonIsAnswered() {
+  void aWorkerThatMayNotRegisterWaitsUntilItsSchemasAreThere() {
+    belfry.role("scheduler");
+    conduct = Conduct.LACKS_THIS_VERSION;
+    belfry.environment.put("BELFRY_AUTO_REGISTER_SCHEMAS", "false");
+    List<Monitored> workers =
+        Stream.of("task-worker", "callback-worker")
+            .map(role -> Monitored.start(belfry, role))
+            .toList();
+    workers.forEach(worker -> worker.awaitUnready("belfry schemas --register"));
+    conduct = Conduct.HONEST;
+    workers.forEach(Monitored::awaitReady);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"HONEST", "FORBIDS_UNKNOWN_IDS_AND_LEVELS"})
+  void realGarbageStopsNothingAndACommandInJsonIsAnswered(Conduct given) {
+    conduct = given;
     Program scheduler = belfry.role("scheduler");
     belfry.role("callback-worker");
     Cluster cluster = belfry.cluster();
