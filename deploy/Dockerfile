@@ -13,7 +13,6 @@ COPY bin /opt/belfry/bin
 
 ENV PATH=/opt/belfry/bin:$PATH \
     XDG_STATE_HOME=/var/lib/belfry \
-    BELFRY_JAVA_OPTS=-XX:MaxRAMPercentage=50 \
     BELFRY_MONITOR_HOST=0.0.0.0 \
     BELFRY_MONITOR_PORT=9464
 
@@ -21,5 +20,6 @@ USER 10001:10001
 WORKDIR /var/lib/belfry
 EXPOSE 8080 9464
 HEALTHCHECK --interval=10s --start-period=2m CMD ["curl", "--fail", "--silent", "http://127.0.0.1:9464/readyz"]
-ENTRYPOINT ["tini", "--", "belfry"]
+# Temurin's own entry point has the JVM trust /certificates/*.crt, if USE_SYSTEM_CA_CERTS is set.
+ENTRYPOINT ["tini", "--", "/__cacert_entrypoint.sh", "belfry"]
 CMD ["--help"]

@@ -22,11 +22,13 @@ spec:
             - name: http
               containerPort: 8080
           resources:
-            requests: {cpu: 500m, memory: 1Gi}
+            requests: {cpu: 500m, memory: 1Gi, ephemeral-storage: 10Gi}
             limits: {memory: 1Gi}
       volumes:
         - name: state
-          emptyDir: {}
+          # Its database grows with the events and logs that Kafka keeps. Past this size the pod is evicted, and
+          # the next one builds the same database again, so raise this and the request above in time.
+          emptyDir: {sizeLimit: 10Gi}
 ---
 apiVersion: v1
 kind: Service

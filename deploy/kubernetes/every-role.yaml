@@ -47,4 +47,4 @@ spec:
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: tmp
-          emptyDir: {}
+          emptyDir: {sizeLimit: 10Gi}

@@ -22,6 +22,9 @@ resources:
   - workers.yaml
   - console.yaml
 
+# To scale task workers on their queue instead of on CPU:
+# components: [keda]
+
 patches:
   - path: every-role.yaml
     target:

@@ -4,6 +4,7 @@ kind: StatefulSet
 metadata:
   name: scheduler
 spec:
+  serviceName: scheduler
   replicas: 2
   podManagementPolicy: Parallel
   selector:
@@ -35,6 +36,18 @@ spec:
         accessModes: [ReadWriteOnce]
         resources:
           requests: {storage: 20Gi}
+---
+# A StatefulSet must name a headless service. Schedulers talk only to Kafka, so it serves only to find their metrics.
+apiVersion: v1
+kind: Service
+metadata:
+  name: scheduler
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector: {app.kubernetes.io/component: scheduler}
+  ports:
+    - {name: monitor, port: 9464, targetPort: monitor}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

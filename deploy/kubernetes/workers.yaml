@@ -1,4 +1,4 @@
-# The autoscalers set the numbers of replicas. For scaling task workers on their queue instead, see keda.yaml.
+# The autoscalers set the numbers of replicas. For scaling task workers on their queue instead, see keda/.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -13,16 +13,21 @@ spec:
       containers:
         - name: belfry
           image: belfry
+          # When a container reaches its memory limit, Kubernetes kills the worker and all of its tasks. So this is
+          # the image's entry point with a limit of 2 GiB for each process, past which only its own allocations fail.
+          # Keep that 1 GiB below the container's limit. A task can lift it with `ulimit -S -d unlimited`.
+          command: [tini, --, /__cacert_entrypoint.sh, prlimit, "--data=2147483648:", belfry]
           args: [task-worker]
           envFrom:
             - configMapRef: {name: belfry}
             - secretRef: {name: belfry-task-worker}
           resources:
-            requests: {cpu: "1", memory: 2Gi}
-            limits: {memory: 2Gi}
+            requests: {cpu: "1", memory: 3Gi}
+            limits: {memory: 3Gi}
       volumes:
         - name: state
-          emptyDir: {}
+          # Tasks run in this folder.
+          emptyDir: {sizeLimit: 10Gi}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -43,6 +48,15 @@ spec:
       stabilizationWindowSeconds: 1800
       policies:
         - {type: Pods, value: 1, periodSeconds: 300}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: task-worker
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app.kubernetes.io/component: task-worker}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -67,7 +81,7 @@ spec:
             limits: {memory: 1Gi}
       volumes:
         - name: state
-          emptyDir: {}
+          emptyDir: {sizeLimit: 1Gi}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -83,3 +97,12 @@ spec:
       resource:
         name: cpu
         target: {type: Utilization, averageUtilization: 70}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: callback-worker
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app.kubernetes.io/component: callback-worker}

@@ -182,7 +182,7 @@ class SecuredClusterIT {
         List.of(
             "monitoring/alerts.yaml",
             "monitoring/dashboard.json",
-            "kubernetes/keda.yaml",
+            "kubernetes/keda/scaled-object.yaml",
             "../docs/monitoring.md")) {
       Pattern.compile("belfry_\\w+")
           .matcher(Files.readString(Installation.DISTRIBUTION.resolve("deploy").resolve(file)))

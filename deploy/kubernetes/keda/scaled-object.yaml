@@ -1,10 +1,9 @@
-# Scales task workers on the tasks that are running or on offer, which suits tasks that wait more than they compute.
-# It needs KEDA and Prometheus. Add it to the resources in kustomization.yaml, and it takes over the autoscaler of that name.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
   name: task-worker
   annotations:
+    # An earlier apply may have left the autoscaler on CPU, beside which KEDA would refuse this object.
     scaledobject.keda.sh/transfer-hpa-ownership: "true"
 spec:
   scaleTargetRef:
@@ -16,7 +15,10 @@ spec:
       name: task-worker
       behavior:
         scaleDown:
+          # A worker that is removed stops the attempts that outlast its drain, so they are removed slowly.
           stabilizationWindowSeconds: 1800
+          policies:
+            - {type: Pods, value: 1, periodSeconds: 300}
   triggers:
     - type: prometheus
       metadata:
