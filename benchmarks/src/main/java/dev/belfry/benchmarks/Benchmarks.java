@@ -39,15 +39,12 @@ public final class Benchmarks {
                     solo.measure(
                         installation,
                         figures.column(name.replaceFirst("^belfry-.*", Figures.BELFRY))));
-    parts.put("sustained", SharedWork::sustained);
-    add.accept(
-        Ceilings.PROCESSES,
-        (installation, figures) -> figures.put(SharedWork.SHELL_RATE, Ceilings.processRate()));
+    parts.put("shell", ShellRates::measure);
     add.accept("belfry", shared(BelfryContender::new, BelfryContender.WIDE_RUNS));
     add.accept("airflow-tuned", shared(installation -> new Airflow(installation, true), 1));
     add.accept("airflow-stock", shared(installation -> new Airflow(installation, false), 1));
     add.accept("temporal", shared(Temporal::new, 3));
-    add.accept(DbScheduler.NAME, DbScheduler::measure);
+
     add.accept("bare-loop", Ceilings::bareLoop);
     add.accept("belfry-bulk", (installation, figures) -> new BulkWork(installation, figures).run());
     parts.put("bursts", Bursts::measure);
@@ -56,6 +53,7 @@ public final class Benchmarks {
         "belfry-history", (installation, figures) -> new HistoryWork(installation, figures).run());
     add.accept(
         "belfry-alerts", (installation, figures) -> new AlertWork(installation, figures).run());
+    add.accept("belfry-floods", (installation, figures) -> new Floods(installation, figures).run());
     add.accept(
         "belfry-scale", (installation, figures) -> new ScaleWork(installation, figures).run());
     return parts;

@@ -56,7 +56,6 @@ final class DbScheduler implements AutoCloseable {
             .execute(
                 (instance, context) -> {
                   Ceilings.bash(SharedWork.stamp(installation.folder.resolve("wide")));
-                  done.release();
                 });
     scheduler =
         Scheduler.create(pool, noop, shell)
@@ -67,32 +66,28 @@ final class DbScheduler implements AutoCloseable {
     scheduler.start();
   }
 
-  static void measure(Installation installation, Figures.Column figures) throws SQLException {
-    try (var peer = new DbScheduler(installation)) {
-      figures.put(
-          SharedWork.SHELL_RATE,
-          Figures.warmMedian(
-              1, () -> 2000 / peer.burst(peer.shell, 2000, Instant.now().plusSeconds(3))));
-    }
-  }
-
-  double noops(int count, Instant due) {
-    return burst(noop, count, due);
+  /** They fall due once they are all stored, so that storing them is not timed. */
+  void scheduleShells(int count) {
+    schedule(shell, count, Instant.now().plusSeconds(2));
   }
 
   /** The seconds from when they are all due until they have all run. */
-  private double burst(OneTimeTask<Void> task, int count, Instant due) {
+  double noops(int count, Instant due) {
+    schedule(noop, count, due);
+    await()
+        .atMost(Duration.ofMinutes(5))
+        .pollInterval(Duration.ofMillis(10))
+        .until(() -> done.tryAcquire(count));
+    return Duration.between(due, Instant.now()).toMillis() / 1000.0;
+  }
+
+  private void schedule(OneTimeTask<Void> task, int count, Instant due) {
     scheduler.scheduleBatch(
         IntStream.range(0, count)
             .<TaskInstance<?>>mapToObj(number -> task.instance(UUID.randomUUID().toString()))
             .toList(),
         due);
     assertThat(Instant.now()).isBefore(due);
-    await()
-        .atMost(Duration.ofMinutes(5))
-        .pollInterval(Duration.ofMillis(10))
-        .until(() -> done.tryAcquire(count));
-    return Duration.between(due, Instant.now()).toMillis() / 1000.0;
   }
 
   @Override

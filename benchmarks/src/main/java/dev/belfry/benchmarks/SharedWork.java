@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 record SharedWork(Installation installation, Figures.Column figures) {
   static final String SHELL_RATE = "shell tasks a second";
 
+  static final String WARM_SHELL_RATE = "shell tasks a second, once warm";
   private static final int CHAINS = 8;
   private static final int SLOTS = 10;
 
@@ -38,24 +39,25 @@ record SharedWork(Installation installation, Figures.Column figures) {
     }
   }
 
-  /** Belfry's shell rate once the JVM has done most of its compiling, and then the ceiling's. */
-  static void sustained(Installation installation, Figures figures) {
-    String name = "shell tasks a second, after 20,000";
-    var work = new SharedWork(installation, figures.column(Figures.BELFRY));
-    try (var belfry = new BelfryContender(installation)) {
-      work.figures.put(
-          name, Figures.warmMedian(5, () -> work.wide(belfry, BelfryContender.WIDE_RUNS)));
-    }
-    figures.column(Ceilings.PROCESSES).put(name, Ceilings.processRate());
+  static List<String> wideDags() {
+    return IntStream.range(0, Contender.WIDE_DAGS).mapToObj(number -> "wide" + number).toList();
+  }
+
+  /**
+   * Starts that many tasks of the wide DAGs, and returns the seconds from the first to the last.
+   */
+  double secondsFor(int tasks, Runnable start) {
+    installation.write("wide", "");
+    start.run();
+    double[] times = stamps("wide", tasks);
+    return (times[times.length - 1] - times[0]) / 1000;
   }
 
   private double wide(Contender contender, int runs) {
-    installation.write("wide", "");
-    contender.trigger(
-        IntStream.range(0, Contender.WIDE_DAGS).mapToObj(number -> "wide" + number).toList(), runs);
-    double[] times = stamps("wide", runs * Contender.WIDE_DAGS * Contender.WIDTH);
+    int tasks = runs * Contender.WIDE_DAGS * Contender.WIDTH;
+    double seconds = secondsFor(tasks, () -> contender.trigger(wideDags(), runs));
     Threads.pause(Duration.ofSeconds(3));
-    return 1000.0 * (times.length - 1) / (times[times.length - 1] - times[0]);
+    return (tasks - 1) / seconds;
   }
 
   private void chains(Contender contender) {

@@ -109,15 +109,17 @@ class DispatchTest {
   void dagsTakeTurnsWhereverTheirPartitionsAre() {
     addWorkers(2, 2);
     // With more DAGs than partitions, some share one and others have one alone.
-    IntStream.range(0, 16).forEach(number -> run("d" + number, "", 100, APART));
-    pass(120);
+    IntStream.range(0, 16).forEach(number -> run("d" + number, "", 200, APART));
+    pass(10);
+    cluster.started.clear();
+    pass(400);
 
     assertThat(
             startedDags().stream()
                 .collect(Collectors.groupingBy(dag -> dag, Collectors.counting()))
                 .values())
         .hasSize(16)
-        .allSatisfy(count -> assertThat(count).isBetween(27L, 33L));
+        .allSatisfy(count -> assertThat(count).isBetween(94L, 103L));
   }
 
   @Test
