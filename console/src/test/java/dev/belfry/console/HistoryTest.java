@@ -209,7 +209,15 @@ class HistoryTest extends SimulatedSite {
     assertThat(text(open("/dags/d/runs/bare"), "#tasks tbody")).contains("unknown");
     model.sweep(Duration.ofHours(1));
     for (String table :
-        List.of("runs", "tasks", "attempts", "executions", "late", "task_misses", "events")) {
+        List.of(
+            "runs",
+            "tasks",
+            "attempts",
+            "executions",
+            "late",
+            "task_misses",
+            "events",
+            "event_packs")) {
       assertThat(model.database.count("select 1 from " + table)).as(table).isZero();
     }
   }

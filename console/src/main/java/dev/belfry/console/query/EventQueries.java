@@ -3,17 +3,23 @@ package dev.belfry.console.query;
 import dev.belfry.client.Topic;
 import dev.belfry.console.store.Database;
 import dev.belfry.console.store.EventKind;
+import dev.belfry.console.store.EventPacks;
 import dev.belfry.schemas.Event;
 import dev.belfry.schemas.Json;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Events, as their topics have them. */
 public record EventQueries(Database database, Decoder decoder) {
   private static final int MAX_SIGNALS = 200;
+
+  /** SQLite's name for the primary key. */
+  private static final String BY_DAG = "sqlite_autoindex_events_1";
+
+  private static final String BY_TIME = "events_by_time";
 
   public record Filter(
       DagChoice dags,
@@ -22,61 +28,59 @@ public record EventQueries(Database database, Decoder decoder) {
       @Nullable Instant since,
       @Nullable Instant until) {}
 
-  record Stored(int kind, ByteBuffer avro) {}
+  record Stored(int kind, long pack, int start) {
+    EventPacks.Address address() {
+      return new EventPacks.Address(pack, start);
+    }
+  }
 
   /** Newest first. */
   public Page<Event> search(Filter filter, Page.Request page) {
     // The events of several DAGs are sorted if they are few, and else picked from all as those go
     // by.
     Keyset keyset =
-        keyset(
-            filter,
-            filter.dags().dagId() != null || isNarrowerByDag(filter)
-                ? "events_by_dag"
-                : "events_by_time");
+        keyset(filter, filter.dags().dagId() != null || isNarrowerByDag(filter) ? BY_DAG : BY_TIME);
     Integer total = keyset.count(Page.MAX_COUNTED);
     if (total == null && filter.dags().part() != null) {
-      keyset = keyset(filter, "events_by_time");
+      keyset = keyset(filter, BY_TIME);
     }
-    return keyset
-        .page(
+    Page<Stored> found =
+        keyset.page(
             page,
             total,
             Stored.class,
-            "select kind, avro from json_each(?) wanted cross join events on events.rowid = value")
-        .map(this::decode);
+            "select value ->> 0 kind, value ->> 1 pack, value ->> 2 start from json_each(?) wanted");
+    return found.with(decode(found.items()));
   }
 
   /** A run's last misses, warnings and callbacks, oldest first. */
   public List<Event> signals(String dagId, String runId) {
-    return database
-        .list(
+    return decode(
+        database.list(
             Stored.class,
-            "select kind, avro from (select * from events indexed by signals_by_run where dag_id = ? and run_id = ? order by sequence desc limit ?) order by sequence",
+            "select kind, pack, start from (select * from events indexed by signals_by_run where dag_id = ? and run_id = ? order by sequence desc limit ?) order by sequence",
             dagId,
             runId,
-            MAX_SIGNALS)
-        .stream()
-        .map(this::decode)
-        .toList();
+            MAX_SIGNALS));
   }
 
   Optional<Event> miss(String dagId, long sequence) {
-    return database
-        .first(
-            Stored.class,
-            "select kind, avro from events where dag_id = ? and kind = ? and sequence = ?",
-            dagId,
-            EventKind.of(Topic.SLA_EVENTS, null).number(),
-            sequence)
-        .map(this::decode);
+    return decode(
+            database.list(
+                Stored.class,
+                "select kind, pack, start from events where dag_id = ? and kind = ? and sequence = ?",
+                dagId,
+                EventKind.of(Topic.SLA_EVENTS, null).number(),
+                sequence))
+        .stream()
+        .findFirst();
   }
 
   private boolean isNarrowerByDag(Filter filter) {
     var ofAll =
         new Filter(DagChoice.ALL, filter.topic(), filter.state(), filter.since(), filter.until());
     return filter.dags().part() != null
-        && keyset(ofAll, "events_by_time").count(10 * Page.MAX_COUNTED) == null;
+        && keyset(ofAll, BY_TIME).count(10 * Page.MAX_COUNTED) == null;
   }
 
   private Keyset keyset(Filter filter, String index) {
@@ -94,7 +98,7 @@ public record EventQueries(Database database, Decoder decoder) {
                         && (filter.state() == null || filter.state().equals(kind.state())))
             .map(EventKind::number)
             .toList();
-    boolean isSorted = filter.dags().part() != null && index.equals("events_by_dag");
+    boolean isSorted = filter.dags().part() != null && index.equals(BY_DAG);
     List<Selection> parts =
         isSorted
             ? List.of(rows.and("kind in (select value from json_each(?))", Json.write(kinds)))
@@ -102,15 +106,21 @@ public record EventQueries(Database database, Decoder decoder) {
     return new Keyset(
         database,
         parts,
-        "rowid",
+        "json_array(kind, pack, start)",
         filter.dags().dagId() == null
             ? List.of("occurred_at", "dag_id", "sequence")
             : List.of("sequence"),
         true);
   }
 
-  private Event decode(Stored stored) {
-    return new Event(
-        decoder.decode(EventKind.ALL.get(stored.kind()).topic().type(), stored.avro().array()));
+  private List<Event> decode(List<Stored> rows) {
+    List<byte[]> avro = EventPacks.read(database, rows.stream().map(Stored::address).toList());
+    return IntStream.range(0, rows.size())
+        .mapToObj(
+            index ->
+                decoder.decode(
+                    EventKind.ALL.get(rows.get(index).kind()).topic().type(), avro.get(index)))
+        .map(Event::new)
+        .toList();
   }
 }

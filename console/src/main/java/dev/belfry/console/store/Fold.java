@@ -1,5 +1,7 @@
 package dev.belfry.console.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.belfry.client.Topic;
 import dev.belfry.client.Wrappers;
 import dev.belfry.events.CallbackFinished;
@@ -38,11 +40,13 @@ final class Fold {
   private final Writer writer;
   private final DagRows dags;
   private final Progress progress;
+  private final EventPacks packs;
 
-  Fold(Writer writer, Definitions definitions) {
+  Fold(Writer writer, Definitions definitions) throws SQLException {
     this.writer = writer;
     this.dags = new DagRows(writer, definitions);
     this.progress = new Progress(writer);
+    this.packs = new EventPacks(writer);
   }
 
   /**
@@ -65,29 +69,32 @@ final class Fold {
     } else if (value instanceof LogChunk chunk) {
       log(chunk, writtenAt);
     } else if (value != null) {
-      event(new Event(value), avro);
+      event(new Event(value), requireNonNull(avro));
     }
   }
 
   /** To be called before each commit. */
   void flush() throws SQLException {
     progress.flush();
+    packs.flush();
   }
 
-  private void event(Event event, byte @Nullable [] avro) throws SQLException {
+  private void event(Event event, byte[] avro) throws SQLException {
     SpecificRecordBase record = event.record();
     boolean isSignal =
         record instanceof SlaMissed
             || record instanceof OverrunWarning
             || record instanceof CallbackFinished;
+    EventPacks.Address address = packs.add(avro, event.occurredAt());
     writer.run(
-        "insert or ignore into events values (?, ?, ?, ?, ?, ?)",
+        "insert or ignore into events values (?, ?, ?, ?, ?, ?, ?)",
         event.dagId(),
         event.sequence(),
         EventKind.of(event).number(),
         isSignal ? record.get("run_id") : null,
         event.occurredAt(),
-        avro);
+        address.pack(),
+        address.start());
     if (record instanceof TaskStateChanged task) {
       progress.task(task);
     } else if (record instanceof DagRunStateChanged run) {

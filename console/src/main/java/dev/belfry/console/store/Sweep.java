@@ -27,5 +27,6 @@ record Sweep(Writer writer, Duration logRetention, @Nullable Duration eventReten
     for (EventKind kind : EventKind.ALL) {
       writer.run("delete from events where kind = ? and occurred_at < ?", kind.number(), oldest);
     }
+    writer.run("delete from event_packs where newest < ?", oldest);
   }
 }

@@ -2,6 +2,7 @@ package dev.belfry.console.store;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,6 +27,15 @@ final class Writer implements AutoCloseable {
       statement.setObject(index + 1, Database.stored(arguments[index]));
     }
     statement.execute();
+  }
+
+  /** The one value of a query, as this transaction sees it. */
+  long number(String sql) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql);
+        ResultSet rows = statement.executeQuery()) {
+      rows.next();
+      return rows.getLong(1);
+    }
   }
 
   void commit() throws SQLException {

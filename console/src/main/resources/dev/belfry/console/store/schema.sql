@@ -86,11 +86,15 @@ create table task_misses (
 
 -- The kind is a number from EventKind. Only misses, warnings and callbacks have their run_id here.
 create table events (
-  dag_id text not null, sequence integer not null, kind integer not null, run_id text, occurred_at integer not null, avro blob not null
-);
-create unique index events_by_dag on events (dag_id, kind, sequence, occurred_at);
-create index events_by_time on events (kind, occurred_at, dag_id, sequence);
+  dag_id text not null, sequence integer not null, kind integer not null, run_id text, occurred_at integer not null,
+  pack integer not null, start integer not null, primary key (dag_id, kind, sequence, occurred_at)
+) without rowid;
+create index events_by_time on events (kind, occurred_at, dag_id, sequence, pack, start);
 create index signals_by_run on events (dag_id, run_id, sequence) where run_id is not null;
+
+-- The events themselves, as EventPacks writes them. A pack is dropped with its newest event.
+create table event_packs (id integer primary key, newest integer not null, deflated blob not null);
+create index event_packs_by_time on event_packs (newest);
 
 -- A chunk ends at its finish, in characters from the first of the attempt's chunks that was read.
 create table logs (

@@ -120,17 +120,7 @@ class FoldPropertiesTest {
                   .distinct()
                   .toList());
       runs.forEach(run -> check(run, night, model.queries));
-      assertThat(
-              all(
-                  page ->
-                      model
-                          .queries
-                          .events()
-                          .search(
-                              new EventQueries.Filter(DagChoice.ALL, null, null, null, null),
-                              page)))
-          .extracting(Event::id)
-          .containsExactlyInAnyOrderElementsOf(night.events().stream().map(Event::id).toList());
+      assertThat(events(model)).isEqualTo(byId(night.events()));
       for (Attention.Concern concern : model.queries.attention().concerns()) {
         Trouble kind = Spelling.choice(concern.kind(), List.of(Trouble.values()));
         assertThat(all(page -> model.queries.attention().list(kind, null, page)))
@@ -219,9 +209,20 @@ class FoldPropertiesTest {
     }
   }
 
+  private static Map<String, SpecificRecord> events(ReadModel model) {
+    var everything = new EventQueries.Filter(DagChoice.ALL, null, null, null, null);
+    return byId(all(page -> model.queries.events().search(everything, page)));
+  }
+
+  private static Map<String, SpecificRecord> byId(List<Event> events) {
+    return events.stream().collect(Collectors.toMap(Event::id, Event::record));
+  }
+
+  /** Without an event's place in the packs, which follows the order of reading. */
   private static List<String> rows(ReadModel model, String table) {
     String columns =
         model.database.list(String.class, "select name from pragma_table_info(?)", table).stream()
+            .filter(name -> !List.of("pack", "start").contains(name))
             .map(name -> "quote(" + name + ")")
             .collect(joining(" || "));
     return model.database.list(
