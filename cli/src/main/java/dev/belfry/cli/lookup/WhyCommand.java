@@ -74,8 +74,13 @@ public final class WhyCommand implements Subcommand {
     }
     nameHolders(cluster, runs);
     show(null, ofDag, 0, terminal);
-    runs.forEach(
-        status -> show(status.getRunId(), status.getWaits(), status.getUnlisted(), terminal));
+    WaitDigest digest = format.json ? WaitDigest.whole(runs) : WaitDigest.of(runs);
+    for (RunStatus status : digest.shown()) {
+      show(status.getRunId(), status.getWaits(), status.getUnlisted(), terminal);
+    }
+    if (digest.leftOut() > 0) {
+      showLeftOut(digest, terminal);
+    }
     if (runs.isEmpty()) {
       terminal.note(run == null ? dag + " has no run that is waiting." : describeUnlisted(cluster));
     }
@@ -142,13 +147,25 @@ public final class WhyCommand implements Subcommand {
       } else {
         terminal.line(
             "  "
-                + (wait.getTaskId() == null ? "" : wait.getTaskId() + ": ")
-                + wait.getReason()
+                + inWords(wait)
                 + (wait.getRemedy() == null ? "" : "\n    to release it: " + wait.getRemedy()));
       }
     }
     if (!format.json && unlisted > 0) {
       terminal.line("  and " + unlisted + " more");
     }
+  }
+
+  private void showLeftOut(WaitDigest digest, Terminal terminal) {
+    terminal.line("and " + digest.leftOut() + (digest.leftOut() == 1 ? " more run" : " more runs"));
+    for (WaitDigest.Others others : digest.others()) {
+      terminal.line(
+          "  " + others.count() + " like " + others.runId() + ": " + inWords(others.example()));
+    }
+    terminal.line("`belfry why " + dag + " RUN` shows one run, and --json shows them all.");
+  }
+
+  private static String inWords(Wait wait) {
+    return (wait.getTaskId() == null ? "" : wait.getTaskId() + ": ") + wait.getReason();
   }
 }
