@@ -13,6 +13,7 @@ import dev.belfry.client.Topic;
 import dev.belfry.client.TopicReader;
 import dev.belfry.client.history.Latest;
 import dev.belfry.client.history.PublishedDag;
+import dev.belfry.client.history.RunSpan;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.model.text.YamlText;
 import dev.belfry.protocol.AttemptId;
@@ -21,8 +22,6 @@ import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Json;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -87,29 +86,9 @@ public final class LogsCommand implements Subcommand {
       TopicPartition logs = cluster.partitions(consumer, Topic.LOGS, dag).get(0);
       TopicReader.startAtEnd(
           consumer, List.of(logs, cluster.partitions(consumer, Topic.DAG_RUN_EVENTS, dag).get(0)));
-      Map<String, Instant> created = new HashMap<>();
-      DagRunStateChanged found =
-          Latest.runs(
-                  cluster,
-                  dag,
-                  event -> {
-                    created.putIfAbsent(event.getRunId(), event.getOccurredAt());
-                    return run == null || run.equals(event.getRunId());
-                  },
-                  1)
-              .stream()
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new BelfryException(
-                          created.isEmpty() && PublishedDag.read(cluster, dag).isEmpty()
-                              ? "there is no DAG " + dag
-                              : dag
-                                  + " has no run"
-                                  + (run == null
-                                      ? ""
-                                      : " " + run + "; `belfry runs " + dag + "` lists them")));
-      long from = requireNonNull(created.get(found.getRunId())).minus(CLOCK_SLACK).toEpochMilli();
+      RunSpan span = RunSpan.find(cluster, dag, run).orElseThrow(() -> noSuchRun(cluster));
+      DagRunStateChanged found = span.last();
+      long from = span.since().minus(CLOCK_SLACK).toEpochMilli();
       Optional.ofNullable(consumer.offsetsForTimes(Map.of(logs, from)).get(logs))
           .ifPresent(first -> consumer.seek(logs, first.offset()));
       read(cluster, consumer, found, terminal);
@@ -126,6 +105,19 @@ public final class LogsCommand implements Subcommand {
       }
     }
     return true;
+  }
+
+  private BelfryException noSuchRun(Cluster cluster) {
+    boolean isKnown =
+        !PublishedDag.read(cluster, dag).isEmpty()
+            || (run != null && !Latest.runs(cluster, dag, any -> true, 1).isEmpty());
+    if (!isKnown) {
+      return new BelfryException("there is no DAG " + dag);
+    }
+    return new BelfryException(
+        dag
+            + " has no run"
+            + (run == null ? "" : " " + run + "; `belfry runs " + dag + "` lists them"));
   }
 
   private @Nullable String onlyTask() {
