@@ -10,21 +10,23 @@ import dev.belfry.cli.common.Terminal;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.TopicReader;
 import dev.belfry.client.history.Latest;
+import dev.belfry.client.history.Lines;
 import dev.belfry.client.history.PublishedDag;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.model.document.DagReader;
 import dev.belfry.model.text.Problem;
+import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.protocol.Status;
 import dev.belfry.protocol.Wait;
 import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -72,7 +74,7 @@ public final class WhyCommand implements Subcommand {
     if (published != null) {
       published.document(cluster).ifPresent(document -> warnIfOutdated(document, terminal));
     }
-    nameHolders(cluster, runs);
+    describeLines(cluster, runs);
     show(null, ofDag, 0, terminal);
     WaitDigest digest = format.json ? WaitDigest.whole(runs) : WaitDigest.of(runs);
     for (RunStatus status : digest.shown()) {
@@ -87,32 +89,33 @@ public final class WhyCommand implements Subcommand {
     return true;
   }
 
-  /** A pool's status, and not a run's, says who holds its permits. */
-  private static void nameHolders(Cluster cluster, List<RunStatus> runs) {
-    runs.stream()
-        .flatMap(status -> status.getWaits().stream())
-        .filter(wait -> wait.getAwaited() != null && wait.getAwaited().getPool() != null)
-        .collect(Collectors.groupingBy(wait -> wait.getAwaited().getPool()))
-        .forEach(
-            (pool, waits) -> {
-              String holders =
-                  TopicReader.statuses(cluster, new Owner.OfPool(pool).key()).stream()
-                      .flatMap(status -> Stream.ofNullable(status.getPool()))
-                      .flatMap(status -> status.getHolders().stream())
-                      .map(
-                          holder ->
-                              holder.getDagId()
-                                  + " "
-                                  + holder.getRunId()
-                                  + " "
-                                  + holder.getTaskId())
-                      .collect(joining(", "));
-              waits.forEach(
-                  wait ->
-                      wait.setReason(
-                          wait.getReason()
-                              + (holders.isEmpty() ? "" : "; it is held by " + holders)));
-            });
+  /**
+   * The statuses of pools and queues, and not a run's, say who is ahead and who holds the permits.
+   */
+  private static void describeLines(Cluster cluster, List<RunStatus> runs) {
+    Map<String, List<Status>> byOwner = new HashMap<>();
+    for (RunStatus run : runs) {
+      for (Wait wait : run.getWaits()) {
+        Awaited awaited = wait.getAwaited();
+        if (awaited != null && (awaited.getPool() != null || awaited.getQueue() != null)) {
+          String owner =
+              awaited.getPool() == null ? Lines.QUEUES : new Owner.OfPool(awaited.getPool()).key();
+          List<Status> statuses =
+              byOwner.computeIfAbsent(owner, any -> TopicReader.statuses(cluster, owner));
+          wait.setReason(Lines.reasonOf(wait, statuses) + holdersIn(statuses));
+        }
+      }
+    }
+  }
+
+  private static String holdersIn(List<Status> statuses) {
+    String holders =
+        statuses.stream()
+            .flatMap(status -> Stream.ofNullable(status.getPool()))
+            .flatMap(status -> status.getHolders().stream())
+            .map(holder -> holder.getDagId() + " " + holder.getRunId() + " " + holder.getTaskId())
+            .collect(joining(", "));
+    return holders.isEmpty() ? "" : "; it is held by " + holders;
   }
 
   private void warnIfOutdated(String document, Terminal terminal) {

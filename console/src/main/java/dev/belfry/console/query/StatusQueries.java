@@ -3,6 +3,7 @@ package dev.belfry.console.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.belfry.console.store.Database;
+import dev.belfry.protocol.Awaited;
 import dev.belfry.protocol.DeadLetter;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.PoolStatus;
@@ -149,6 +150,14 @@ public record StatusQueries(Database database, Decoder decoder, Clock clock) {
 
   Optional<PoolInfo> pool(String name) {
     return withKey("pool/" + name + "/").map(StatusQueries::poolOf);
+  }
+
+  /** The statuses of the pool or the queue in whose line a task may stand. */
+  List<Status> linesOf(Awaited awaited) {
+    if (awaited.getPool() != null) {
+      return where("key = ?", "pool/" + awaited.getPool() + "/");
+    }
+    return awaited.getQueue() == null ? List.of() : where("kind = 'QueueStatus'");
   }
 
   /** Newest first. */

@@ -2,6 +2,7 @@ package dev.belfry.console.query;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.belfry.client.history.Lines;
 import dev.belfry.console.store.Database;
 import dev.belfry.console.store.Waits;
 import dev.belfry.protocol.Awaited;
@@ -69,7 +70,7 @@ public record WaitQueries(
         wanted.add(
             new WaitInfo(
                 wait.getTaskId(),
-                wait.getReason(),
+                search.reasonOf(wait),
                 wait.getRemedy(),
                 wait.getBlocked(),
                 next,
@@ -86,6 +87,14 @@ public record WaitQueries(
   private final class Search {
     private final Map<Place, List<Wait>> waits = new HashMap<>();
     private final Map<Place, Optional<RootCause>> roots = new HashMap<>();
+
+    private final Map<Awaited, List<Status>> lines = new HashMap<>();
+
+    String reasonOf(Wait wait) {
+      Awaited awaited = wait.getAwaited();
+      return Lines.reasonOf(
+          wait, awaited == null ? List.of() : lines.computeIfAbsent(awaited, statuses::linesOf));
+    }
 
     List<Wait> waitsAt(Place place) {
       return waits.computeIfAbsent(
@@ -138,7 +147,7 @@ public record WaitQueries(
                 : Optional.of(
                     new RootCause(
                         new Place(place.dagId(), place.runId(), wait.getTaskId()),
-                        wait.getReason(),
+                        reasonOf(wait),
                         wait.getRemedy(),
                         holders(wait)));
         root = here.isPresent() ? here : root;
