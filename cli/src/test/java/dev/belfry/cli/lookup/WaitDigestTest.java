@@ -23,7 +23,7 @@ class WaitDigestTest {
   }
 
   private static Wait forPool(String pool) {
-    var awaited = new Awaited(null, null, null, pool, null);
+    var awaited = new Awaited(null, null, null, pool, null, 0L);
     return new Wait("a", "the pool " + pool + " has no free slot", null, false, awaited);
   }
 
@@ -58,7 +58,7 @@ class WaitDigestTest {
                 "its previous run " + word(number) + " is queued",
                 null,
                 false,
-                new Awaited("d", word(number), null, null, null)));
+                new Awaited("d", word(number), null, null, null, 0L)));
   }
 
   @ParameterizedTest
