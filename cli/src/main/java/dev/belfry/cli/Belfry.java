@@ -3,6 +3,7 @@ package dev.belfry.cli;
 import dev.belfry.cli.cluster.AclsCommand;
 import dev.belfry.cli.cluster.DoctorCommand;
 import dev.belfry.cli.cluster.SchemasCommand;
+import dev.belfry.cli.cluster.TopicsCommand;
 import dev.belfry.cli.common.Settings;
 import dev.belfry.cli.common.Subcommand;
 import dev.belfry.cli.common.Terminal;
@@ -110,6 +111,7 @@ public final class Belfry {
             RoleCommands.CallbackWorkerCommand.class,
             RoleCommands.ConsoleCommand.class,
             DoctorCommand.class,
+            TopicsCommand.class,
             AclsCommand.class,
             SchemasCommand.class,
             CompletionCommand.class)

@@ -129,6 +129,23 @@ class ArchitectureTest {
         .check(BELFRY);
   }
 
+  /** A consumer brings its own version of Kafka's client, in which other classes may be gone. */
+  @Test
+  void theSchemasUseOnlyKafkasPublicClasses() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.belfry.schemas..")
+        .should()
+        .dependOnClassesThat(
+            describe(
+                "are Kafka's, and not in its public packages",
+                used ->
+                    used.getPackageName()
+                        .matches(
+                            "org\\.apache\\.kafka\\.(?!common(\\.(errors|header|serialization))?$).*")))
+        .check(BELFRY);
+  }
+
   @Test
   void onlyTheStreamsDriverOfTheSchedulerKnowsKafka() {
     noClasses()

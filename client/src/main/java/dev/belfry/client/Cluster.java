@@ -30,6 +30,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -61,6 +62,7 @@ public final class Cluster {
   public Cluster(ClientConfig config) {
     this.config = config;
     this.prefix = TopicNames.prefix(config);
+    OAuthSources.allow(config);
     var registry = new RegistryClient(config);
     this.schemaIds = new SchemaIds(this, registry);
     this.wire = new WireFormat(registry, schemaIds);
@@ -331,8 +333,10 @@ public final class Cluster {
     // Kafka's own 30 s would keep a client waiting on a frozen broker long after its partitions
     // have moved.
     settings.putIfAbsent("request.timeout.ms", 10_000);
-    settings.putAll(config.forKafka());
-    settings.putAll(config.under(clientPrefix));
+    Map<String, Object> chosen = new HashMap<>(config.forKafka());
+    chosen.putAll(config.under(clientPrefix));
+    settings.putAll(chosen);
+    Timeouts.fit(settings, chosen.keySet());
     settings.putAll(fixed);
     return settings;
   }
@@ -345,6 +349,20 @@ public final class Cluster {
       throw explain(requireNonNullElse(e.getCause(), e));
     } catch (InterruptedException e) {
       throw new InterruptException(e);
+    }
+  }
+
+  /** The same for a call that Kafka may decline. It throws only if another try could succeed. */
+  Optional<ApiException> refusalOf(Future<?> call) {
+    try {
+      await(call);
+      return Optional.empty();
+    } catch (BelfryException e) {
+      if (e.getCause() instanceof ApiException refusal
+          && !(refusal instanceof RetriableException)) {
+        return Optional.of(refusal);
+      }
+      throw e;
     }
   }
 

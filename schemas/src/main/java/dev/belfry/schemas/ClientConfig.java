@@ -14,7 +14,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
-import org.apache.kafka.clients.CommonClientConfigs;
 
 /**
  * A properties file with Kafka's, Confluent's and Belfry's own keys. The environment overrides any
@@ -23,7 +22,7 @@ import org.apache.kafka.clients.CommonClientConfigs;
 public final class ClientConfig {
   private static final String ENV_PREFIX = "BELFRY_";
   private static final Pattern NOT_A_SETTING =
-      Pattern.compile("BELFRY_((SECRET|VAR|VALUE)_.*|CONFIG|JAVA_OPTS)");
+      Pattern.compile("BELFRY_((SECRET|VAR|VALUE)_.*|CONFIG|JAVA_OPTS|CLASSPATH)");
 
   private final SortedMap<String, String> values;
 
@@ -128,7 +127,7 @@ public final class ClientConfig {
 
   /** Everything, for a Kafka client to take what it knows. */
   public Map<String, Object> forKafka() {
-    require(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG);
+    require("bootstrap.servers");
     return new HashMap<>(values);
   }
 }

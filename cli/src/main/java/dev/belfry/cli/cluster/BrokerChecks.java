@@ -18,7 +18,10 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Whether the brokers can be reached, and can do what Belfry needs. */
 record BrokerChecks(Cluster cluster, Admin admin) {
@@ -27,8 +30,8 @@ record BrokerChecks(Cluster cluster, Admin admin) {
   private static final String ABORT_SCAN =
       "transaction.abort.timed.out.transaction.cleanup.interval.ms";
 
-  /** The level of metadata.version that came with Kafka 4.2. */
-  private static final int OLDEST_LEVEL = 28;
+  /** The level of metadata.version that came with Kafka 3.9. */
+  private static final int OLDEST_LEVEL = 21;
 
   Finding connection() {
     try {
@@ -48,11 +51,14 @@ record BrokerChecks(Cluster cluster, Admin admin) {
 
   Finding version() {
     int level = levelOf("metadata.version");
+    if (level == 0) {
+      return Finding.unchecked("the brokers do not say, as with ZooKeeper and some services");
+    }
     return level >= OLDEST_LEVEL
-        ? Finding.ok("Kafka 4.2 or later, at metadata level " + level)
-        : Finding.failed(
-            "the cluster runs as a version of Kafka before 4.2",
-            "upgrade the brokers, then run kafka-features.sh upgrade --release-version 4.2");
+        ? Finding.ok("Kafka 3.9 or later, at metadata level " + level)
+        : Finding.warning(
+            "the cluster runs as a version of Kafka before 3.9, on which Belfry is untested",
+            "upgrade the brokers, then their metadata.version with kafka-features.sh");
   }
 
   Finding shareGroups() {
@@ -65,6 +71,9 @@ record BrokerChecks(Cluster cluster, Admin admin) {
 
   Finding settings() {
     Config settings = brokerSettings();
+    if (settings.entries().isEmpty()) {
+      return Finding.unchecked("the brokers do not show them");
+    }
     int brokers = brokers().size();
     List<String> changes = new ArrayList<>();
     for (String topic : INTERNAL_TOPICS) {
@@ -86,13 +95,16 @@ record BrokerChecks(Cluster cluster, Admin admin) {
 
   Finding failover() {
     long scan = number(brokerSettings(), ABORT_SCAN);
+    if (scan == 0) {
+      return Finding.unchecked("the brokers do not show " + ABORT_SCAN);
+    }
     return scan <= 1000
         ? Finding.ok("a dead scheduler's transaction is ended at once")
         : Finding.warning(
             "a dead scheduler's transaction can hold up events for "
                 + Durations.format(Duration.ofMillis(scan))
                 + " longer",
-            "set " + ABORT_SCAN + "=1000 on the brokers");
+            "set " + ABORT_SCAN + "=1000 on the brokers, if your service allows it");
   }
 
   private Collection<Node> brokers() {
@@ -112,8 +124,18 @@ record BrokerChecks(Cluster cluster, Admin admin) {
   private Config brokerSettings() {
     var broker =
         new ConfigResource(ConfigResource.Type.BROKER, brokers().iterator().next().idString());
-    return cluster.await(
-        requireNonNull(admin.describeConfigs(List.of(broker)).values().get(broker)));
+    try {
+      return cluster.await(
+          requireNonNull(admin.describeConfigs(List.of(broker)).values().get(broker)));
+    } catch (BelfryException e) {
+      // A hosted service may decline the question altogether.
+      if (e.getCause() instanceof InvalidRequestException
+          || e.getCause() instanceof PolicyViolationException
+          || e.getCause() instanceof UnsupportedVersionException) {
+        return new Config(List.of());
+      }
+      throw e;
+    }
   }
 
   /** Zero for a setting that a hosted cluster hides. */

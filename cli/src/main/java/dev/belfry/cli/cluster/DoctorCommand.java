@@ -6,6 +6,7 @@ import dev.belfry.cli.common.Subcommand;
 import dev.belfry.cli.common.Terminal;
 import dev.belfry.cli.common.ZoneData;
 import dev.belfry.client.Cluster;
+import dev.belfry.client.TopicPlans;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import java.util.ArrayList;
@@ -52,6 +53,7 @@ public final class DoctorCommand implements Subcommand {
                         "0")));
     Map<String, List<Permission>> roles =
         role == null ? Permission.byRole(cluster) : Map.of(role, Permission.of(cluster, role));
+    var plans = new TopicPlans(cluster.config(), settings.topics());
     List<Finding> findings = new ArrayList<>();
     BiConsumer<String, Supplier<Finding>> check =
         (name, work) -> {
@@ -67,7 +69,10 @@ public final class DoctorCommand implements Subcommand {
         check.accept("share groups", brokers::shareGroups);
         check.accept("broker settings", brokers::settings);
         check.accept("failover", brokers::failover);
-        check.accept("topics", () -> installation.topics(settings.topics()));
+        check.accept(
+            "topics",
+            () ->
+                new TopicChecks(cluster, admin, plans).topics("scheduler".equalsIgnoreCase(role)));
         check.accept("ACLs", () -> installation.access(roles));
         check.accept("scheduler", installation::scheduler);
       }

@@ -4,15 +4,12 @@ import static java.util.Comparator.comparing;
 
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Topic;
-import dev.belfry.client.TopicSetup;
 import dev.belfry.model.Job;
 import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.registry.RegistryClient;
-import dev.belfry.text.Spelling;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,78 +17,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.resource.ResourceType;
 
-/** Whether one installation's topics, ACLs, scheduler and schemas are as they should be. */
+/** Whether one installation's ACLs, scheduler and schemas are as they should be. */
 record InstallationChecks(Cluster cluster, Admin admin) {
-  Finding topics(TopicSetup.Options options) {
-    Map<String, TopicDescription> found = new TreeMap<>();
-    List<String> missing = new ArrayList<>();
-    describeTopics()
-        .forEach(
-            (name, description) ->
-                failureOf(description)
-                    .ifPresentOrElse(
-                        failure -> {
-                          if (failure instanceof UnknownTopicOrPartitionException) {
-                            missing.add(name);
-                          }
-                        },
-                        () -> found.put(name, cluster.await(description))));
-    if (!missing.isEmpty()) {
-      return Finding.warning(
-          "there is no " + Finding.some(missing), "start a scheduler, which creates them");
-    }
-    if (found.isEmpty()) {
-      return Finding.unchecked("these credentials may see none under " + cluster.name(""));
-    }
-
-    List<TopicPartitionInfo> partitions =
-        found.values().stream().flatMap(topic -> topic.partitions().stream()).toList();
-    List<String> resized =
-        found.values().stream()
-            .filter(
-                topic ->
-                    Arrays.stream(Topic.values())
-                        .anyMatch(
-                            known ->
-                                cluster.name(known).equals(topic.name())
-                                    && options.partitionsOf(known) != topic.partitions().size()))
-            .map(topic -> topic.name() + " has " + topic.partitions().size())
-            .toList();
-    int replicas =
-        partitions.stream().mapToInt(partition -> partition.replicas().size()).min().orElseThrow();
-    if (!resized.isEmpty()) {
-      return Finding.failed(
-          "topic.partitions is " + options.partitions() + ", but " + Finding.some(resized),
-          "set it to what it was when they were created. If partitions were added since, start afresh under another topic.prefix");
-    }
-    if (partitions.stream()
-        .anyMatch(partition -> partition.isr().size() < partition.replicas().size())) {
-      return Finding.warning(
-          "some replicas are out of sync", "bring back the brokers that are away");
-    }
-    return replicas < Math.min(3, cluster.await(admin.describeCluster().nodes()).size())
-        ? Finding.warning(
-            "some have only " + Spelling.count(replicas, "replica"),
-            "add replicas with kafka-reassign-partitions.sh, and raise min.insync.replicas")
-        : Finding.ok(
-            found.size()
-                + " under "
-                + cluster.name("")
-                + ", with "
-                + Spelling.count(replicas, "replica"));
-  }
+  /** A scheduler needs these only if a topic is missing or differs, which TopicChecks tries. */
+  private static final Set<AclOperation> FOR_SETUP =
+      Set.of(AclOperation.CREATE, AclOperation.ALTER_CONFIGS);
 
   /**
    * Kafka tells a client what it may do with a topic that exists, and whether it may see a group.
@@ -105,6 +46,7 @@ record InstallationChecks(Cluster cluster, Admin admin) {
             lacking.put(
                 role,
                 permissions.stream()
+                    .filter(permission -> !FOR_SETUP.contains(permission.operation()))
                     .flatMap(
                         permission -> {
                           String name =
@@ -221,9 +163,12 @@ record InstallationChecks(Cluster cluster, Admin admin) {
   }
 
   private boolean allows(KafkaFuture<TopicDescription> topic, AclOperation operation) {
-    return failureOf(topic).isEmpty()
-        ? cluster.await(topic).authorizedOperations().contains(operation)
-        : !isDenied(topic);
+    if (failureOf(topic).isPresent()) {
+      return !isDenied(topic);
+    }
+    // A service need not say what is allowed.
+    Set<AclOperation> allowed = cluster.await(topic).authorizedOperations();
+    return allowed == null || allowed.contains(operation);
   }
 
   private boolean isDenied(KafkaFuture<?> call) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.belfry.callbacks.Digest;
 import dev.belfry.client.Cluster;
 import dev.belfry.client.CommandClient;
+import dev.belfry.client.TopicPlans;
 import dev.belfry.client.TopicSetup;
 import dev.belfry.console.Console;
 import dev.belfry.model.Plugins;
@@ -296,6 +297,7 @@ public final class Settings {
     for (String key : config.under("").keySet()) {
       if (!OWN_KEYS.contains(key)
           && !key.startsWith("smtp.ssl.")
+          && !key.startsWith(TopicPlans.OVERRIDES)
           && OWN_KEYS.stream().anyMatch(own -> resembles(key, own))) {
         throw new InvalidValue(
             "there is no setting " + key, Spelling.hint(key, OWN_KEYS).orElse(null));

@@ -74,7 +74,7 @@ public final class Scheduler implements Role {
     markers.awaitTopics();
     Meters.expectPartitions(partitions);
     Topology topology = topology(router, markers, new Queues(setup));
-    Properties settings = StreamsSettings.of(cluster, options.name(), options.stateFolder(), setup);
+    Properties settings = StreamsSettings.of(cluster, options.name(), options.stateFolder());
     KafkaStreams streams = StateFolder.open(options.stateFolder(), () -> start(topology, settings));
     closers.push(
         () ->

@@ -2,7 +2,6 @@ package dev.belfry.scheduler.streams;
 
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Topic;
-import dev.belfry.client.TopicSetup;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,7 +12,7 @@ import org.apache.kafka.streams.StreamsConfig;
 final class StreamsSettings {
   private StreamsSettings() {}
 
-  static Properties of(Cluster cluster, String name, Path stateFolder, TopicSetup setup) {
+  static Properties of(Cluster cluster, String name, Path stateFolder) {
     Map<String, Object> defaults = new HashMap<>();
     // Pace asks for every commit, so this is only a backstop.
     defaults.put("commit.interval.ms", 1000);
@@ -53,22 +52,11 @@ final class StreamsSettings {
                 "earliest",
                 "state.dir",
                 stateFolder.toString(),
-                "replication.factor",
-                (int) setup.replicas(),
                 "producer.max.request.size",
                 Topic.MAX_RECORD_BYTES));
-    // Streams would take Belfry's own topic.* keys for settings of its changelogs.
+    // Streams would take Belfry's own topic.* keys for settings of its changelogs, which
+    // TopicSetup has created.
     settings.keySet().removeIf(key -> key.startsWith(StreamsConfig.TOPIC_PREFIX));
-    settings.putAll(
-        Map.of(
-            "topic.max.message.bytes",
-            Topic.MAX_RECORD_BYTES,
-            "topic.min.insync.replicas",
-            setup.minInSync(),
-            "topic.segment.bytes",
-            32 << 20));
-    TopicSetup.ANY_TIMESTAMP.forEach(
-        (key, value) -> settings.put(StreamsConfig.TOPIC_PREFIX + key, value));
     var properties = new Properties();
     properties.putAll(settings);
     return properties;
