@@ -26,6 +26,7 @@
     <module>cli</module>
     <module>deploy</module>
     <module>harness</module>
+    <module>harness/old-kafka</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
   </modules>

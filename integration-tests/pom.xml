@@ -22,6 +22,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.belfry</groupId>
+      <artifactId>belfry-old-kafka</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail</artifactId>
       <scope>test</scope>

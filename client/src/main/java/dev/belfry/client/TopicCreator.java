@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.belfry.schemas.BelfryException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
@@ -56,68 +60,87 @@ public final class TopicCreator {
   private int possibleReplicas() {
     int present = cluster.await(admin.describeCluster().nodes()).size();
     int replicas = TopicPlans.USUAL_REPLICAS;
-    while (replicas > present && !canPlace(replicas)) {
+    while (replicas > present && refusalOf(1, replicas, List.of()).isPresent()) {
       replicas--;
     }
     return replicas;
   }
 
-  private boolean canPlace(int replicas) {
-    var trial = new NewTopic(cluster.name("trial"), 1, (short) replicas);
-    return cluster
-        .refusalOf(
-            admin.createTopics(List.of(trial), new CreateTopicsOptions().validateOnly(true)).all())
-        .isEmpty();
+  SortedSet<String> send(List<TopicPlan> topics, boolean validateOnly) {
+    Map<TopicPlan, ApiException> refused = request(topics, validateOnly);
+    // Many topics have the same settings, and would get the same answers.
+    Map<Map<String, String>, Set<String>> refusedKeys = new HashMap<>();
+    List<TopicPlan> reduced = new ArrayList<>();
+    for (TopicPlan topic : refused.keySet()) {
+      reduced.add(
+          topic.without(refusedKeys.computeIfAbsent(topic.config(), any -> keysToDrop(topic))));
+    }
+    request(reduced, validateOnly)
+        .forEach(
+            (topic, refusal) -> {
+              throw cannotCreate(topic, refusal);
+            });
+    SortedSet<String> leftOut = new TreeSet<>();
+    refusedKeys.values().forEach(leftOut::addAll);
+    return leftOut;
   }
 
-  SortedSet<String> send(List<TopicPlan> topics, boolean validateOnly) {
-    SortedSet<String> leftOut = new TreeSet<>();
-    List<TopicPlan> pending = topics;
-    while (!pending.isEmpty()) {
-      Map<String, KafkaFuture<Void>> answers =
-          admin
-              .createTopics(
-                  pending.stream().map(TopicCreator::requestFor).toList(),
-                  new CreateTopicsOptions().validateOnly(validateOnly))
-              .values();
-      List<TopicPlan> again = new ArrayList<>();
-      for (TopicPlan topic : pending) {
-        Optional<ApiException> refusal =
-            cluster
-                .refusalOf(requireNonNull(answers.get(topic.name())))
-                .filter(found -> !(found instanceof TopicExistsException));
-        if (refusal.isPresent()) {
-          List<TopicSetting> dropped = toDrop(topic, refusal.get());
-          dropped.forEach(setting -> leftOut.add(setting.key()));
-          again.add(topic.without(dropped));
-        }
+  /**
+   * A refusal need not say which setting it means. So this drops those that matter least until
+   * Kafka agrees, and then takes back each that was not to blame.
+   */
+  private Set<String> keysToDrop(TopicPlan topic) {
+    List<String> optional =
+        topic.settings().stream().filter(it -> !it.isRequired()).map(TopicSetting::key).toList();
+    Set<String> dropped = new HashSet<>();
+    Optional<ApiException> refusal = refusalOf(topic);
+    while (refusal.isPresent()) {
+      if (dropped.size() == optional.size()) {
+        throw cannotCreate(topic.without(dropped), refusal.get());
       }
-      pending = again;
+      dropped.add(optional.get(optional.size() - 1 - dropped.size()));
+      refusal = refusalOf(topic.without(dropped));
     }
-    return leftOut;
+    for (String key : optional) {
+      if (dropped.remove(key) && refusalOf(topic.without(dropped)).isPresent()) {
+        dropped.add(key);
+      }
+    }
+    return dropped;
+  }
+
+  private Optional<ApiException> refusalOf(TopicPlan topic) {
+    return refusalOf(topic.partitions(), topic.replicas(), topic.settings());
+  }
+
+  /** It asks under a name that stays free, since another scheduler may be creating the real one. */
+  private Optional<ApiException> refusalOf(
+      int partitions, int replicas, List<TopicSetting> settings) {
+    var trial = new TopicPlan(cluster.name("trial"), partitions, replicas, settings);
+    return request(List.of(trial), true).values().stream().findFirst();
+  }
+
+  /** Returns the refusals. That a topic has been created meanwhile is not one. */
+  private Map<TopicPlan, ApiException> request(List<TopicPlan> topics, boolean validateOnly) {
+    Map<String, KafkaFuture<Void>> answers =
+        admin
+            .createTopics(
+                topics.stream().map(TopicCreator::requestFor).toList(),
+                new CreateTopicsOptions().validateOnly(validateOnly))
+            .values();
+    Map<TopicPlan, ApiException> refused = new LinkedHashMap<>();
+    for (TopicPlan topic : topics) {
+      cluster
+          .refusalOf(requireNonNull(answers.get(topic.name())))
+          .filter(refusal -> !(refusal instanceof TopicExistsException))
+          .ifPresent(refusal -> refused.put(topic, refusal));
+    }
+    return refused;
   }
 
   private static NewTopic requestFor(TopicPlan topic) {
     return new NewTopic(topic.name(), topic.partitions(), (short) topic.replicas())
         .configs(topic.config());
-  }
-
-  /**
-   * Services differ in the error that they answer with, and some do not say which setting they
-   * mean. Then the one that matters least goes first.
-   */
-  private static List<TopicSetting> toDrop(TopicPlan topic, ApiException refusal) {
-    List<TopicSetting> optional =
-        topic.settings().stream().filter(setting -> !setting.isRequired()).toList();
-    if (optional.isEmpty()
-        || refusal instanceof AuthorizationException
-        || refusal instanceof InvalidReplicationFactorException) {
-      throw cannotCreate(topic, refusal);
-    }
-    String reason = BelfryException.describe(refusal);
-    List<TopicSetting> named =
-        optional.stream().filter(setting -> reason.contains(setting.key())).toList();
-    return named.isEmpty() ? optional.subList(optional.size() - 1, optional.size()) : named;
   }
 
   private static BelfryException cannotCreate(TopicPlan topic, ApiException refusal) {

@@ -1,6 +1,7 @@
 package dev.belfry.client;
 
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -16,11 +17,11 @@ public record TopicPlan(String name, int partitions, int replicas, List<TopicSet
     return config;
   }
 
-  TopicPlan without(List<TopicSetting> dropped) {
+  TopicPlan without(Set<String> keys) {
     return new TopicPlan(
         name,
         partitions,
         replicas,
-        settings.stream().filter(setting -> !dropped.contains(setting)).toList());
+        settings.stream().filter(setting -> !keys.contains(setting.key())).toList());
   }
 }

@@ -21,21 +21,41 @@ import org.apache.kafka.common.Uuid;
  * controller, and one for a registry.
  */
 public final class Brokers {
+  /** The Kafka that Belfry ships, or the oldest that it supports. */
+  public enum Release {
+    SHIPPED,
+    OLDEST
+  }
+
+  private static final Path OLDEST_JARS =
+      Installation.PROJECT.resolve("harness/old-kafka/target/lib");
+  private static final List<String> OLDEST_LOGGING =
+      List.of(
+          "-Dorg.slf4j.simpleLogger.logFile=System.out",
+          "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+          "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info");
   private static final String REGISTRY_LOGIN = "registry:" + UUID.randomUUID();
 
   private final Installation installation;
+  private final Release release;
+  private final String clusterId = Uuid.randomUuid().toString();
   private final List<Integer> ports;
   private final int registryPort = Installation.freePort();
+
+  public Brokers(Installation installation, int count, Map<String, String> settings) {
+    this(installation, Release.SHIPPED, count, settings);
+  }
 
   /**
    * @param settings for each node, over Kafka's defaults. The listeners are named CLIENT and
    *     CONTROLLER
    */
-  public Brokers(Installation installation, int count, Map<String, String> settings) {
+  public Brokers(
+      Installation installation, Release release, int count, Map<String, String> settings) {
     this.installation = installation;
+    this.release = release;
     this.ports = Stream.generate(Installation::freePort).limit(count).toList();
     List<Integer> controllers = Stream.generate(Installation::freePort).limit(count).toList();
-    String clusterId = Uuid.randomUuid().toString();
     for (int node = 0; node < count; node++) {
       Map<String, String> all =
           new TreeMap<>(
@@ -100,9 +120,29 @@ public final class Brokers {
         REGISTRY_LOGIN);
   }
 
-  /** It prints "is ready" once a majority of the nodes run. */
+  /** It prints {@link #readyLine} once a majority of the nodes run. */
   public Program startNode(int node) {
-    return installation.java(Node.class, "kafka-" + node + ".properties");
+    String settings = "kafka-" + node + ".properties";
+    if (release == Release.SHIPPED) {
+      return installation.java(Node.class, settings);
+    }
+    oldest(
+            "kafka.tools.StorageTool",
+            "format",
+            "--ignore-formatted",
+            "--cluster-id=" + clusterId,
+            "--config",
+            settings)
+        .succeeded();
+    return oldest("kafka.Kafka", settings);
+  }
+
+  public String readyLine() {
+    return release == Release.SHIPPED ? "is ready" : "Kafka Server started";
+  }
+
+  private Program oldest(String main, Object... arguments) {
+    return installation.java(HostedPolicy.class, OLDEST_JARS, OLDEST_LOGGING, main, arguments);
   }
 
   /** It keeps its schemas in Kafka, which it reaches as the installation's own settings say. */

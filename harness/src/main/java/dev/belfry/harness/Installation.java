@@ -148,20 +148,20 @@ public final class Installation implements AutoCloseable {
 
   /** Runs one of this module's own programs on the distribution's libraries. */
   public Program java(Class<?> main, Object... arguments) {
+    return java(main, distribution.resolve("lib"), List.of(), main.getName(), arguments);
+  }
+
+  /** Runs a program on the classes beside {@code anchor} and the jars of a folder. */
+  Program java(Class<?> anchor, Path jars, List<String> options, String main, Object... arguments) {
     try {
-      Path own = Path.of(main.getProtectionDomain().getCodeSource().getLocation().toURI());
-      return other(
-          Stream.concat(
-                  Stream.of(
-                      tool("java"),
-                      "-XX:TieredStopAtLevel=1",
-                      "-XX:+UseSerialGC",
-                      "-Xmx600m",
-                      "-cp",
-                      own + ":" + distribution + "/lib/*",
-                      main.getName()),
-                  Arrays.stream(arguments))
-              .toArray());
+      Path own = Path.of(anchor.getProtectionDomain().getCodeSource().getLocation().toURI());
+      List<Object> words =
+          new ArrayList<>(
+              List.of(tool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx600m"));
+      words.addAll(options);
+      words.addAll(List.of("-cp", own + ":" + jars + "/*", main));
+      words.addAll(List.of(arguments));
+      return other(words.toArray());
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }

@@ -63,6 +63,20 @@ class DistributionIT {
   }
 
   @Test
+  void optionsForTheJvmLeaveTheHeapAtHalfOfTheMemoryUnlessTheySetIt() {
+    try (var belfry = new Installation(folder)) {
+      belfry.environment.put("BELFRY_JAVA_OPTS", "-XX:MaxRAM=1g -XshowSettings:vm");
+      Program usual = belfry.start("--version");
+      belfry.environment.merge("BELFRY_JAVA_OPTS", " -Xmx300m", String::concat);
+      Program chosen = belfry.start("--version");
+
+      assertThat(List.of(usual.status(), chosen.status())).containsOnly(0);
+      assertThat(usual.err()).containsPattern("Max. Heap Size.*: (49|5[01])\\d\\.");
+      assertThat(chosen.err()).contains("Max. Heap Size: 300.00M");
+    }
+  }
+
+  @Test
   void theRolesRunOnApacheKafkaWithConfluentsRegistry() {
     assumeTrue(Containers.areAvailable(), "there is no Docker engine");
     try (var belfry = new Installation(folder)) {

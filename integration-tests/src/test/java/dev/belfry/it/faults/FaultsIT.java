@@ -2,11 +2,8 @@ package dev.belfry.it.faults;
 
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.belfry.client.Threads;
-import dev.belfry.client.history.Latest;
-import dev.belfry.commands.CommandKind;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Webhook;
 import dev.belfry.it.faults.Evidence.Effect;
@@ -16,7 +13,6 @@ import dev.belfry.it.faults.Fleet.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +24,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,10 +38,6 @@ class FaultsIT {
   private static final int FAULTS = Integer.getInteger("faults", 8);
   private static final long SEED = Long.getLong("seed", 1);
 
-  /** Those of this installation, which they know by its state folder. */
-  private static final String LIST_TASK_PROCESSES =
-      "grep -lsaF \"$XDG_STATE_HOME\" /proc/[0-9]*/environ | xargs -r grep -lsa BELFRY_TASK_ID= || true";
-
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
@@ -54,13 +45,9 @@ class FaultsIT {
   void everyPromiseHoldsThroughTheFaults() throws IOException {
     try (var belfry = new Installation(folder);
         var webhook = new Webhook()) {
-      webhook.answer = path -> path.equals("/taking") ? 200 : 503;
-      belfry.write("work", Load.SCRIPT);
-      var fleet = new Fleet(belfry);
-      Map<String, String> documents = Load.documents(webhook.url());
-      belfry.run("pool", "p", 2);
-      belfry.publish(documents);
-      belfry.awaitLines("effects", 100);
+      Fleet fleet = Fleet.redundant(belfry);
+      var trial = new Trial(belfry, fleet, webhook);
+      trial.startLoad();
 
       var random = new Random(SEED);
       Deque<Map.Entry<Kind, Harm>> deck = new ArrayDeque<>();
@@ -74,47 +61,7 @@ class FaultsIT {
         Threads.pause(Duration.ofMillis(random.nextInt(3000)));
       }
 
-      // Every DAG must still be creating runs, and only then is it paused.
-      Instant calm = Instant.now();
-      Supplier<Evidence> gather = () -> Evidence.gather(belfry, webhook, fleet.faults);
-      await()
-          .atMost(Duration.ofMinutes(5))
-          .pollInterval(Duration.ofSeconds(3))
-          .untilAsserted(
-              () ->
-                  assertThat(
-                          gather
-                              .get()
-                              .of("DagRunStateChanged")
-                              .filter(run -> run.time("logical_date").isAfter(calm))
-                              .map(run -> run.text("dag_id"))
-                              .distinct())
-                      .containsAll(documents.keySet()));
-      // Another DAG waits for chain_a, which may still be catching up.
-      documents.keySet().stream()
-          .filter(dag -> !dag.equals("chain_a"))
-          .forEach(dag -> belfry.send(CommandKind.PAUSE, dag, null, 1));
-      Instant paused = Instant.now();
-      await()
-          .atMost(Duration.ofMinutes(5))
-          .pollInterval(Duration.ofSeconds(2))
-          .until(
-              () ->
-                  !Latest.runs(
-                          belfry.cluster(),
-                          "chain_a",
-                          run -> run.getLogicalDate().isAfter(paused),
-                          1)
-                      .isEmpty());
-      belfry.send(CommandKind.PAUSE, "chain_a", null, 1);
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .pollInterval(Duration.ofSeconds(3))
-          .untilAsserted(() -> assertThat(new Checker(gather.get()).violations()).isEmpty());
-
-      Evidence evidence = gather.get();
-      fleet.assertAllAlive();
-      assertThat(belfry.other("bash", "-c", LIST_TASK_PROCESSES).succeeded()).isEmpty();
+      Evidence evidence = trial.awaitEveryPromiseKept();
       theCheckerNoticesEachKindOfTampering(evidence);
       report(evidence, webhook);
     }

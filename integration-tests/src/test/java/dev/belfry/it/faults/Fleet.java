@@ -29,10 +29,7 @@ import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/**
- * Three brokers, a registry, two schedulers, three task workers and two callback workers, and the
- * ways in which they are harmed.
- */
+/** The processes of an installation, and the ways in which they are harmed. */
 final class Fleet {
   enum Kind {
     BROKER,
@@ -86,36 +83,41 @@ final class Fleet {
   private final Map<Seat, Program> programs = new HashMap<>();
   private final Map<Seat, Integer> starts = new HashMap<>();
 
-  Fleet(Installation belfry) {
+  Fleet(Installation belfry, Brokers brokers, Map<Kind, Integer> counts) {
     this.belfry = belfry;
-    this.brokers = new Brokers(belfry, 3, BROKER_SETTINGS);
+    this.brokers = brokers;
     belfry.connect(brokers.connection());
     belfry.environment.put("BELFRY_WORKER_TIMEOUT", "1m");
-    new TreeMap<>(
-            Map.of(
-                Kind.BROKER,
-                3,
-                Kind.REGISTRY,
-                1,
-                Kind.SCHEDULER,
-                2,
-                Kind.TASK_WORKER,
-                3,
-                Kind.CALLBACK_WORKER,
-                2))
+    new TreeMap<>(counts)
         .forEach(
             (kind, count) ->
                 IntStream.range(0, count).forEach(number -> seats.add(new Seat(kind, number))));
     for (boolean isBroker : List.of(true, false)) {
-      seats.stream()
-          .filter(seat -> (seat.kind() == Kind.BROKER) == isBroker)
-          .map(this::start)
-          .toList()
-          .forEach(program -> program.printed("is ready"));
+      List<Seat> together =
+          seats.stream().filter(seat -> (seat.kind() == Kind.BROKER) == isBroker).toList();
+      together.forEach(this::start);
+      together.forEach(this::awaitReady);
     }
   }
 
-  private Program start(Seat seat) {
+  /** Enough of each kind that one can be spared. */
+  static Fleet redundant(Installation belfry) {
+    return new Fleet(
+        belfry,
+        new Brokers(belfry, 3, BROKER_SETTINGS),
+        Map.of(
+            Kind.BROKER, 3,
+            Kind.REGISTRY, 1,
+            Kind.SCHEDULER, 2,
+            Kind.TASK_WORKER, 3,
+            Kind.CALLBACK_WORKER, 2));
+  }
+
+  private void awaitReady(Seat seat) {
+    programs.get(seat).printed(seat.kind() == Kind.BROKER ? brokers.readyLine() : "is ready");
+  }
+
+  private void start(Seat seat) {
     belfry.environment.put("PROCESS", seat.name() + "." + starts.merge(seat, 1, Integer::sum));
     programs.put(
         seat,
@@ -124,7 +126,6 @@ final class Fleet {
           case REGISTRY -> brokers.startRegistry();
           default -> belfry.start(seat.role(), "--state-dir", seat.name());
         });
-    return programs.get(seat);
   }
 
   /** Returns once the victim is back. Others may still be recovering. */
@@ -160,7 +161,8 @@ final class Fleet {
     if (harm == Harm.FREEZE) {
       victim.signal("CONT");
     } else {
-      start(seat).printed("is ready");
+      start(seat);
+      awaitReady(seat);
     }
     faults.add(new Fault(kind, harm, process, worker, from, Instant.now()));
     return faults.get(faults.size() - 1);
