@@ -3,7 +3,6 @@ package dev.belfry.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.belfry.protocol.Offer;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.ClientConfig;
 import dev.belfry.schemas.TopicNames;
@@ -73,7 +72,6 @@ public final class Cluster {
         subjects.put(topic.type(), prefix + topic.suffix() + "-value");
       }
     }
-    subjects.put(Offer.class, prefix + "offers-value");
   }
 
   public ClientConfig config() {
@@ -91,14 +89,6 @@ public final class Cluster {
   /** The name of a group, an application or any other thing of this installation. */
   public String name(String suffix) {
     return prefix + suffix;
-  }
-
-  public String offersTopic(String queue) {
-    return name("offers." + queue);
-  }
-
-  public String taskWorkersGroup() {
-    return name("task-workers");
   }
 
   public String schedulersGroup() {
@@ -194,10 +184,7 @@ public final class Cluster {
     }
   }
 
-  /**
-   * The schemas of the topics, and of these rows of the scheduler, by subject. The queues share
-   * one.
-   */
+  /** The schemas of the topics, and of these rows of the scheduler, by subject. */
   public Map<String, Class<? extends SpecificRecord>> subjects(
       List<Class<? extends SpecificRecord>> rowTypes) {
     Map<String, Class<? extends SpecificRecord>> types = new LinkedHashMap<>();

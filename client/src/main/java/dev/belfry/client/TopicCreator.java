@@ -45,12 +45,8 @@ public final class TopicCreator {
   }
 
   private List<TopicPlan> plansOf(List<String> names) {
-    int replicas = replicas();
+    int replicas = plans.chosenReplicas().orElseGet(this::possibleReplicas);
     return names.stream().map(name -> plans.of(name, replicas)).toList();
-  }
-
-  int replicas() {
-    return plans.chosenReplicas().orElseGet(this::possibleReplicas);
   }
 
   /**
@@ -66,7 +62,7 @@ public final class TopicCreator {
     return replicas;
   }
 
-  SortedSet<String> send(List<TopicPlan> topics, boolean validateOnly) {
+  private SortedSet<String> send(List<TopicPlan> topics, boolean validateOnly) {
     Map<TopicPlan, ApiException> refused = request(topics, validateOnly);
     // Many topics have the same settings, and would get the same answers.
     Map<Map<String, String>, Set<String>> refusedKeys = new HashMap<>();

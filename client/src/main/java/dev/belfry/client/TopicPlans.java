@@ -101,14 +101,6 @@ public final class TopicPlans {
     if (shape == null) {
       throw new IllegalArgumentException(name + " is not a topic of this installation");
     }
-    return plan(name, shape, replicas);
-  }
-
-  TopicPlan queue(String name, int replicas) {
-    return plan(name, new Shape(1, settingsOf(Topic.Kind.TRANSIENT)), replicas);
-  }
-
-  private TopicPlan plan(String name, Shape shape, int replicas) {
     // One replica may be away, but a write is never acknowledged by a single one of three.
     int inSync = Math.max(1, replicas - 1);
     List<TopicSetting> settings = new ArrayList<>();

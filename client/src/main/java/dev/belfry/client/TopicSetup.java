@@ -3,15 +3,8 @@ package dev.belfry.client;
 import dev.belfry.schemas.BelfryException;
 import dev.belfry.schemas.Tries;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,46 +84,5 @@ public final class TopicSetup {
               .formatted(first.topic(), first.planned(), first.actual()));
     }
     return survey;
-  }
-
-  /**
-   * Must come before a queue's first offer: a share group's defaults would skip offers, and deliver
-   * aborted ones.
-   */
-  public void ensureQueues(Collection<String> queues) {
-    var group = new ConfigResource(ConfigResource.Type.GROUP, cluster.taskWorkersGroup());
-    cluster.await(
-        admin
-            .incrementalAlterConfigs(
-                Map.of(
-                    group,
-                    List.of(
-                        set("share.isolation.level", "read_committed"),
-                        set("share.auto.offset.reset", "earliest"))))
-            .all());
-    // Workers fetch more offers at once where more deliveries are allowed. A broker may allow only
-    // the lower limit, and Kafka 4.2 neither.
-    for (String limit : List.of("17", "10")) {
-      KafkaFuture<Void> raised =
-          admin
-              .incrementalAlterConfigs(
-                  Map.of(group, List.of(set("share.delivery.count.limit", limit))))
-              .all();
-      if (raised
-          .toCompletionStage()
-          .handle((done, refusal) -> refusal == null)
-          .toCompletableFuture()
-          .join()) {
-        break;
-      }
-    }
-    int replicas = creator.replicas();
-    creator.send(
-        queues.stream().map(queue -> plans.queue(cluster.offersTopic(queue), replicas)).toList(),
-        false);
-  }
-
-  private static AlterConfigOp set(String key, String value) {
-    return new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET);
   }
 }

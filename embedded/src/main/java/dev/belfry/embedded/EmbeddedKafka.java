@@ -225,20 +225,15 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("group.coordinator.threads", "1");
     // There is no replica to fall back on, so a write counts only once it is on disk.
     settings.put("log.flush.interval.messages", "1");
-    for (String topic :
-        List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic")) {
+    for (String topic : List.of("offsets.topic", "transaction.state.log")) {
       settings.put(topic + ".replication.factor", "1");
       settings.put(topic + ".num.partitions", "1");
       settings.put(topic + ".min.isr", "1");
     }
     settings.put("log.cleaner.dedupe.buffer.size", "8388608");
     settings.put("log.index.size.max.bytes", "1048576");
-    // Members join at once, and take their share of a queue at once.
+    // Members join at once.
     settings.put("group.initial.rebalance.delay.ms", "0");
-    settings.put("group.share.heartbeat.interval.ms", "1000");
-    settings.put("group.share.min.heartbeat.interval.ms", "1000");
-    settings.put("group.share.assignment.interval.ms", "0");
-    settings.put("group.share.max.delivery.count.limit", "25");
     // A transaction's first write waits for the last one to complete.
     settings.put("add.partitions.to.txn.retry.backoff.ms", "1");
     settings.put("add.partitions.to.txn.retry.backoff.max.ms", "10");

@@ -85,8 +85,7 @@ public final class Brokers {
                       .collect(joining(",")),
                   "default.replication.factor",
                   "" + count));
-      for (String topic :
-          List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic")) {
+      for (String topic : List.of("offsets.topic", "transaction.state.log")) {
         all.putAll(
             Map.of(
                 topic + ".replication.factor",

@@ -26,7 +26,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 /** Whether the brokers can be reached, and can do what Belfry needs. */
 record BrokerChecks(Cluster cluster, Admin admin) {
   private static final List<String> INTERNAL_TOPICS =
-      List.of("offsets.topic", "transaction.state.log", "share.coordinator.state.topic");
+      List.of("offsets.topic", "transaction.state.log");
   private static final String ABORT_SCAN =
       "transaction.abort.timed.out.transaction.cleanup.interval.ms";
 
@@ -50,7 +50,7 @@ record BrokerChecks(Cluster cluster, Admin admin) {
   }
 
   Finding version() {
-    int level = levelOf("metadata.version");
+    int level = metadataLevel();
     if (level == 0) {
       return Finding.unchecked("the brokers do not say, as with ZooKeeper and some services");
     }
@@ -59,14 +59,6 @@ record BrokerChecks(Cluster cluster, Admin admin) {
         : Finding.warning(
             "the cluster runs as a version of Kafka before 3.9, on which Belfry is untested",
             "upgrade the brokers, then their metadata.version with kafka-features.sh");
-  }
-
-  Finding shareGroups() {
-    return levelOf("share.version") > 0
-        ? Finding.ok("enabled")
-        : Finding.failed(
-            "disabled, so no task can reach a worker",
-            "run kafka-features.sh upgrade --feature share.version=1");
   }
 
   Finding settings() {
@@ -111,12 +103,12 @@ record BrokerChecks(Cluster cluster, Admin admin) {
     return cluster.await(admin.describeCluster().nodes());
   }
 
-  private int levelOf(String feature) {
+  private int metadataLevel() {
     return Optional.ofNullable(
             cluster
                 .await(admin.describeFeatures().featureMetadata())
                 .finalizedFeatures()
-                .get(feature))
+                .get("metadata.version"))
         .map(range -> (int) range.maxVersionLevel())
         .orElse(0);
   }

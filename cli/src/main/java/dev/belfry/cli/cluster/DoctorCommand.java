@@ -66,7 +66,6 @@ public final class DoctorCommand implements Subcommand {
       check.accept("connection", brokers::connection);
       if (findings.get(0).grade() == Finding.Grade.OK) {
         check.accept("version", brokers::version);
-        check.accept("share groups", brokers::shareGroups);
         check.accept("broker settings", brokers::settings);
         check.accept("failover", brokers::failover);
         check.accept(

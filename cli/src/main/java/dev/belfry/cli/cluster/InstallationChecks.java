@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import dev.belfry.client.Cluster;
 import dev.belfry.client.Topic;
-import dev.belfry.model.Job;
 import dev.belfry.scheduler.streams.RowTypes;
 import dev.belfry.schemas.AvroBinary;
 import dev.belfry.schemas.AvroJson;
@@ -51,7 +50,7 @@ record InstallationChecks(Cluster cluster, Admin admin) {
                         permission -> {
                           String name =
                               permission.resource().name()
-                                  + (permission.isPrefix() ? Job.DEFAULT_QUEUE : "");
+                                  + (permission.isPrefix() ? "default" : "");
                           Stream<String> denied =
                               switch (permission.resource().resourceType()) {
                                 case GROUP ->
@@ -151,11 +150,7 @@ record InstallationChecks(Cluster cluster, Admin admin) {
   }
 
   private Map<String, KafkaFuture<TopicDescription>> describeTopics() {
-    List<String> names =
-        Stream.concat(
-                Arrays.stream(Topic.values()).map(cluster::name),
-                Stream.of(cluster.offersTopic(Job.DEFAULT_QUEUE)))
-            .toList();
+    List<String> names = Arrays.stream(Topic.values()).map(cluster::name).toList();
     return new TreeMap<>(
         admin
             .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))

@@ -57,12 +57,6 @@ final class Fleet {
       Map.of(
           "transaction.abort.timed.out.transaction.cleanup.interval.ms",
           "1000",
-          "group.share.heartbeat.interval.ms",
-          "500",
-          "group.share.min.heartbeat.interval.ms",
-          "500",
-          "group.share.assignment.interval.ms",
-          "0",
           "group.initial.rebalance.delay.ms",
           "0");
 
@@ -218,18 +212,13 @@ final class Fleet {
   void feedGarbage(Random random) {
     Cluster cluster = belfry.cluster();
     Map<String, String> subjects =
-        new TreeMap<>(
-            Map.of(
-                cluster.offersTopic("default"),
-                cluster.name("offers-value"),
-                cluster.name(Topic.DAGS),
-                cluster.name("commands-value")));
+        new TreeMap<>(Map.of(cluster.name(Topic.DAGS), cluster.name("commands-value")));
     Stream.of(
             Topic.COMMANDS,
             Topic.PROBES,
             Topic.INBOX,
             Topic.REPORTS,
-            Topic.GRANTS,
+            Topic.DISPATCH,
             Topic.CALLBACK_RETRIES)
         .map(cluster::name)
         .forEach(topic -> subjects.put(topic, topic + "-value"));
