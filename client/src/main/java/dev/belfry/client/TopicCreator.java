@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -35,12 +34,12 @@ public final class TopicCreator {
   }
 
   /** Returns the keys of the settings that it left out. */
-  SortedSet<String> create(List<String> names) {
+  Set<String> create(List<String> names) {
     return send(plansOf(names), false);
   }
 
   /** Does the same, except that Kafka only says whether it would create them. */
-  public SortedSet<String> rehearse(List<String> names) {
+  public Set<String> rehearse(List<String> names) {
     return send(plansOf(names), true);
   }
 
@@ -62,7 +61,7 @@ public final class TopicCreator {
     return replicas;
   }
 
-  private SortedSet<String> send(List<TopicPlan> topics, boolean validateOnly) {
+  private Set<String> send(List<TopicPlan> topics, boolean validateOnly) {
     Map<TopicPlan, ApiException> refused = request(topics, validateOnly);
     // Many topics have the same settings, and would get the same answers.
     Map<Map<String, String>, Set<String>> refusedKeys = new HashMap<>();
@@ -76,7 +75,7 @@ public final class TopicCreator {
             (topic, refusal) -> {
               throw cannotCreate(topic, refusal);
             });
-    SortedSet<String> leftOut = new TreeSet<>();
+    Set<String> leftOut = new TreeSet<>();
     refusedKeys.values().forEach(leftOut::addAll);
     return leftOut;
   }
