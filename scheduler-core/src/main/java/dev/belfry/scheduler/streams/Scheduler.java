@@ -66,14 +66,14 @@ public final class Scheduler implements Role {
     StateFolder.loadLibrary();
     Admin admin = cluster.admin();
     closers.push(() -> admin.close(Duration.ZERO));
-    TopicSetup setup = prepare(cluster, admin, options.topics());
+    prepare(cluster, admin, options.topics());
     var router = new Router(cluster, partitions);
     var markers = new Markers(cluster, router);
     closers.push(markers::close);
     markers.awaitTopics();
     Meters.expectPartitions(partitions);
     Topology topology = topology(router, markers);
-    Properties settings = StreamsSettings.of(cluster, options.name(), options.stateFolder(), setup);
+    Properties settings = StreamsSettings.of(cluster, options.name(), options.stateFolder());
     KafkaStreams streams = StateFolder.open(options.stateFolder(), () -> start(topology, settings));
     closers.push(
         () ->
@@ -122,18 +122,15 @@ public final class Scheduler implements Role {
     }
   }
 
-  private static TopicSetup prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
-    TopicSetup setup =
-        cluster.retryUntilAvailable(
-            () -> {
-              var attempt = new TopicSetup(cluster, admin, topics);
-              attempt.ensureTopics();
-
-              return attempt;
-            });
+  private static void prepare(Cluster cluster, Admin admin, TopicSetup.Options topics) {
+    var setup = new TopicSetup(cluster, admin, topics);
+    cluster.retryUntilAvailable(
+        () -> {
+          setup.ensureTopics();
+          return true;
+        });
     // Fetching every id now means that no write will have to wait for the registry.
     cluster.publishSchemas(RowTypes.TYPES);
-    return setup;
   }
 
   private Topology topology(Router router, Markers markers) {
