@@ -11,6 +11,7 @@ import dev.belfry.client.TopicSetup;
 import dev.belfry.client.TopicSurvey;
 import dev.belfry.harness.Brokers;
 import dev.belfry.harness.HostedPolicy;
+import dev.belfry.harness.Http;
 import dev.belfry.harness.Installation;
 import dev.belfry.harness.Program;
 import dev.belfry.schemas.ClientConfig;
@@ -203,9 +204,14 @@ class TopicsIT {
     ask(kafka -> kafka.createTopics(listed).all());
     eventually(() -> assertThat(topicsUnder("ahead.")).hasSameSizeAs(listed));
 
-    Program scheduler = start(tenant, "scheduler").printed("is ready");
+    int port = Installation.freePort();
+    Program scheduler =
+        start(tenant.with(Map.of("monitor.port", "" + port)), "scheduler").printed("is ready");
     assertThat(scheduler.err()).contains("has retention.ms=604800000", "events.retention");
     assertThat(start(tenant, "doctor", "--role", "scheduler").succeeded()).contains("1 running");
+    // Only a monitored scheduler lists the groups and their offsets.
+    eventually(
+        () -> assertThat(Http.port(port).get("/metrics").body()).contains("group=\"scheduler\""));
     assertThat(scheduler.terminate()).isZero();
 
     set("ahead.commands", "retention.ms", "1000");
