@@ -1,5 +1,7 @@
 package dev.belfry.worker;
 
+import java.util.HashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -36,6 +38,9 @@ final class Supervisor implements AutoCloseable {
 
   private static final String LAPSED =
       "stopped, because its worker was frozen or cut off for longer than its lease";
+  /** However many scripts run, heartbeats and a scheduler on the same machine still get the CPU. */
+  private static final String NICENESS = "10";
+
   private static final String KILLED = "its supervisor was killed";
   private static final Duration MAX_WAIT = Duration.ofMillis(250);
 
@@ -63,7 +68,7 @@ final class Supervisor implements AutoCloseable {
   Supervisor(Path scratch, Path commands, Map<String, String> environment) throws IOException {
     fifo = scratch.resolve(UUID.randomUUID() + ".fifo");
     var builder =
-        new ProcessBuilder("bash", "-c", SCRIPT, "belfry", fifo.toString(), commands.toString())
+        new ProcessBuilder("nice", "-n", NICENESS, "bash", "-c", SCRIPT, "belfry", fifo.toString(), commands.toString())
             .directory(scratch.toFile())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
@@ -93,15 +98,12 @@ final class Supervisor implements AutoCloseable {
       throws IOException {
     reusable = false;
     try (var output = ScriptOutput.open(fifo)) {
-      tell(
-          Stream.of(
-                  Stream.of(folder, UUID.randomUUID(), execution.pause.toMillis() / 100),
-                  variables.entrySet().stream()
-                      .map(variable -> variable.getKey() + "=" + variable.getValue()),
-                  Stream.of(""),
-                  command.stream(),
-                  Stream.of("", execution.secondsOfLease()))
-              .flatMap(Function.identity()));
+      String token = UUID.randomUUID().toString();
+      Map<String, String> marked = new HashMap<>(variables);
+      marked.put("BELFRY_PROCESS_TOKEN", token);
+      String start = StartCommand.of(command, folder, marked);
+      long pause = execution.pause.toMillis() / 100;
+      tell(token + " " + pause + " " + execution.secondsOfLease() + " " + start.length() + "\n" + start);
       if (!"started".equals(answers.readLine())) {
         throw new IOException(KILLED);
       }
@@ -115,7 +117,7 @@ final class Supervisor implements AutoCloseable {
         if (execution.hasLapsed()) {
           execution.stop(AttemptOutcome.LOST, LAPSED);
         }
-        tell(Stream.of(execution.secondsOfLease()));
+        tell(execution.secondsOfLease() + "\n");
         String answer = answers.readLine();
         if (answer == null) {
           throw new IOException(KILLED);
@@ -145,11 +147,9 @@ final class Supervisor implements AutoCloseable {
     }
   }
 
-  private void tell(Stream<?> words) {
+  private void tell(String text) {
     try {
-      process
-          .getOutputStream()
-          .write(words.map(word -> word + "\0").collect(joining()).getBytes(UTF_8));
+      process.getOutputStream().write(text.getBytes(UTF_8));
       process.getOutputStream().flush();
     } catch (IOException e) {
       // It has ended, and its last answer says how.

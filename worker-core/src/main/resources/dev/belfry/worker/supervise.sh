@@ -2,9 +2,10 @@
 # that is the first argument. It stops all that a script started once the worker's pipe closes or stays
 # silent. The second argument is a folder of commands for scripts that bash does not run.
 #
-# The worker sends words that end in NUL: the script's folder, a token, the pause between TERM and KILL in
-# tenths of a second, its variables, an empty word, its command, and another empty word. A command that
-# begins with - is run by this very bash. It gets the answer "started" once the script has the FIFO open.
+# The worker sends a line with a token, the pause between TERM and KILL in tenths of a second, the seconds
+# of the lease, and the length of what follows. That is the command which starts the script, in ASCII, since
+# only a read of a known length takes more than a byte at a time from a pipe. In that command, $1 is the
+# folder of commands and $2 is this very bash. It gets the answer "started" once the script has the FIFO open.
 # Then the worker asks again and again, each time with the seconds left of the lease, and the answer is
 # "running" or the exit status. Its last answer before it gives up is "stopped", or the status of a script
 # that had ended by itself and a full stop.
@@ -17,7 +18,9 @@ export -f output
 _signals=(HUP INT QUIT PIPE TERM TSTP)
 trap '' "${_signals[@]}"
 
-_next() { IFS= read -r -d '' "$@"; }
+# The bash of macOS lacks -N.
+_exactly=-N
+((BASH_VERSINFO[0] > 3)) || _exactly=-n
 
 # A process that has left the group still writes to the FIFO, or carries the token in its environment.
 _strays() {
@@ -42,7 +45,7 @@ _stop() {
 
 # A jump of the clock can end the wait early, in the middle of a word. So silence counts only after a second look.
 _asked() {
-  if _next -t "$_lease" _word; then _lease=$_word; else _next -t 1 _word; fi
+  if read -r -t "$_lease" _word; then _lease=$_word; else read -r -t 1 _word; fi
 }
 
 _abandon() {
@@ -59,24 +62,18 @@ _serve() {
   trap 'rm -f "$_fifo"' EXIT
   set -m
   echo ready
-  while _next _folder && _next _token && _next _pause; do
-    _variables=("BELFRY_PROCESS_TOKEN=$_token")
-    while _next _word || exit; [[ $_word ]]; do _variables+=("$_word"); done
-    _command=()
-    while _next _word || exit; [[ $_word ]]; do _command+=("$_word"); done
-    [[ ${_command[0]} != - ]] || _command[0]=$BASH
-    _next _lease || exit
+  while read -r _token _pause _lease _length && read -r "$_exactly" "$_length" _start; do
     # If the worker has died, opening the FIFO only for writing would wait for ever. So it is first opened both ways.
     {
       {
         trap - "${_signals[@]}"
-        set -- "$_commands" "${_command[@]}"
-        cd -P "$_folder" && export "${_variables[@]}" && PATH=$PATH:$1 exec "${@:2}"
+        set -- "$_commands" "$BASH"
+        eval "$_start"
       } </dev/null 2>&1 &
     } 1<>"$_fifo" >"$_fifo" || exit
     _job=$!
     echo started
-    _variables=()
+    _start=
 
     while _asked || _abandon; kill -0 "$_job"; do echo running; done
     wait "$_job"

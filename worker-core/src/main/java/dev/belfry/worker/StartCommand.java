@@ -1,0 +1,48 @@
+package dev.belfry.worker;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Writes the command with which {@code supervise.sh} starts a script. Every word in it stays one word. */
+final class StartCommand {
+  /** In place of an interpreter, it stands for the supervisor's own bash. */
+  private static final String OWN_BASH = "-";
+
+  private static final HexFormat HEX = HexFormat.of();
+
+  private StartCommand() {}
+
+  /** It is printable ASCII, and so has the same length and meaning in every locale. */
+  static String of(List<String> command, Path folder, Map<String, String> variables) {
+    var text = new StringBuilder("cd -P");
+    append(text, folder.toString()).append(" && export");
+    variables.forEach((name, value) -> append(text, name + "=" + value));
+    text.append(" && PATH=$PATH:$1 exec");
+    boolean isOwnBash = command.get(0).equals(OWN_BASH);
+    text.append(isOwnBash ? " \"$2\"" : "");
+    command.stream().skip(isOwnBash ? 1 : 0).forEach(word -> append(text, word));
+    return text.toString();
+  }
+
+  private static StringBuilder append(StringBuilder text, String word) {
+    if (word.chars().allMatch(StartCommand::isPlain)) {
+      return text.append(" '").append(word).append('\'');
+    }
+    text.append(" $'");
+    for (byte part : word.getBytes(UTF_8)) {
+      if (isPlain(part)) {
+        text.append((char) part);
+      } else {
+        text.append("\\x").append(HEX.toHexDigits(part));
+      }
+    }
+    return text.append('\'');
+  }
+
+  private static boolean isPlain(int character) {
+    return character >= ' ' && character <= '~' && character != '\'' && character != '\\';
+  }
+}
