@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>belfry-task-worker</artifactId>
-  <description>Takes offers, runs attempts and ships their logs.</description>
+  <description>Takes tasks, runs their attempts and ships their logs.</description>
 
   <dependencies>
     <dependency>

@@ -1,4 +1,4 @@
-# Scales task workers on the tasks that are running or on offer, which suits tasks that wait more than they compute.
+# Scales task workers on the tasks that are running or queued, which suits tasks that wait more than they compute.
 # It needs KEDA and Prometheus. Turn it on under components in ../kustomization.yaml.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component

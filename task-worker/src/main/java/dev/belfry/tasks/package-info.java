@@ -1,4 +1,4 @@
-/** The task worker: takes offers, runs the attempts that it is granted, and ships their logs. */
+/** The task worker: gives credits, runs the attempts that it is granted, and ships their logs. */
 @NullMarked
 package dev.belfry.tasks;
 

@@ -145,7 +145,7 @@ record InstallationChecks(Cluster cluster, Admin admin) {
     } catch (BelfryException e) {
       return Finding.failed(
           BelfryException.describe(e),
-          "check schema.registry.url, basic.auth.user.info or bearer.auth.token, and schema.registry.ssl.truststore.location");
+          "check schema.registry.url, basic.auth.user.info or bearer.auth.*, and schema.registry.ssl.truststore.location");
     }
   }
 
