@@ -10,6 +10,7 @@ import dev.belfry.scheduler.engine.state.RunTimer;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.state.TaskTimer;
 import dev.belfry.scheduler.engine.state.Timer;
+import dev.belfry.scheduler.engine.state.Walk;
 import java.time.Instant;
 
 /** Takes each timer that fires to the class that acts on it. */
@@ -30,6 +31,7 @@ final class DagTimers implements Timer.Handler {
       case ADMIT -> parts.runQueue.reconsider();
       case APPLY_HELD -> held.applyOthers();
       case CANCEL_DOOMED -> parts.switches.cancelDoomed();
+      case WALK -> store.walks.goOn(this::goOn);
       case FORGET -> parts.forgetting.forgetDeletedDag();
       case PUBLISH_STATUS -> parts.statuses.publishDag();
       case SLOT_DEADLINE -> parts.slotDeadlines.raiseDue();
@@ -44,15 +46,26 @@ final class DagTimers implements Timer.Handler {
       case DEADLINE -> parts.deadlines.miss(run);
       case FORECAST -> parts.forecasts.predict(run);
       case LONG_RUNNING -> parts.longRuns.warn(run);
-      case PUBLISH_STATUS -> parts.statuses.publish(run);
+      case PUBLISH_STATUS -> {
+        parts.statuses.publish(run);
+        parts.poolBacklogs.report(run);
+      }
       case SLA -> parts.slas.miss(run, due);
       case TIMEOUT -> parts.runMachine.stop(run, RunState.FAILED, Cause.TIMEOUT);
       case WATCHDOG -> parts.watchdog.check(run);
+      case WATCHDOG_GOES_ON -> parts.watchdog.goOn(run);
     }
   }
 
   @Override
   public void fire(TaskTimer timer, TaskRun task, Instant due) {
+    if (task.awaitsChange()) {
+      // The change decides whether the timer still counts.
+      task.timers().set(timer, due);
+      parts.bulk.catchUp(task);
+      task.run().noteChange();
+      return;
+    }
     switch (timer) {
       case DEADLINE -> parts.deadlines.miss(task);
       case RETRY -> parts.taskMachine.retry(task);
@@ -69,6 +82,19 @@ final class DagTimers implements Timer.Handler {
       case FORGET_ANSWER -> store.answers.forget(subject);
       case REVIEW_WATCH -> parts.incomingWaits.resume(subject);
       case STOP_LEASE -> parts.stops.leaseEnded(subject);
+    }
+  }
+
+  private void goOn(Walk walk) {
+    switch (walk.kind()) {
+      case CANCEL_BACKFILL -> parts.backfills.cancelRuns(walk);
+      case CANCEL_DOOMED -> parts.switches.cancelDoomed(walk);
+      case END_STOPS -> parts.watchdog.endStops(walk);
+      case LOSE_ATTEMPTS -> parts.watchdog.loseAttempts(walk);
+      case MIGRATE -> parts.migration().migrateRuns(walk);
+      case REQUEUE_GRANTS -> parts.watchdog.requeueGrants(walk);
+      case REVIEW_WATCHES -> parts.incomingWaits.reviewAll(walk);
+      case TELL_FOLLOWERS -> parts.followers.tell(walk);
     }
   }
 }

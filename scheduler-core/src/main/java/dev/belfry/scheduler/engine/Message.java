@@ -6,8 +6,10 @@ import dev.belfry.protocol.DeliveryReport;
 import dev.belfry.protocol.Follow;
 import dev.belfry.protocol.Heartbeat;
 import dev.belfry.protocol.PoolAnswer;
+import dev.belfry.protocol.PoolBacklog;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolRequest;
+import dev.belfry.protocol.PoolWithdrawal;
 import dev.belfry.protocol.Publication;
 import dev.belfry.protocol.RunSucceeded;
 import dev.belfry.protocol.Watch;
@@ -62,6 +64,10 @@ public sealed interface Message extends Input {
       message = new OfPoolRequest(request, sentAt);
     } else if (body instanceof PoolRelease release) {
       message = new OfPoolRelease(release, sentAt);
+    } else if (body instanceof PoolWithdrawal withdrawal) {
+      message = new OfPoolWithdrawal(withdrawal, sentAt);
+    } else if (body instanceof PoolBacklog backlog) {
+      message = new OfPoolBacklog(backlog, sentAt);
     } else if (body instanceof Command command) {
       message = new OfPoolCommand(command, sentAt);
     }
@@ -114,6 +120,10 @@ public sealed interface Message extends Input {
     void on(OfPoolRequest message);
 
     void on(OfPoolRelease message);
+
+    void on(OfPoolWithdrawal message);
+
+    void on(OfPoolBacklog message);
 
     void on(OfPoolCommand message);
   }
@@ -196,6 +206,20 @@ public sealed interface Message extends Input {
   }
 
   record OfPoolRelease(PoolRelease body, Instant sentAt) implements ToPool {
+    @Override
+    public void deliverTo(PoolHandler handler) {
+      handler.on(this);
+    }
+  }
+
+  record OfPoolWithdrawal(PoolWithdrawal body, Instant sentAt) implements ToPool {
+    @Override
+    public void deliverTo(PoolHandler handler) {
+      handler.on(this);
+    }
+  }
+
+  record OfPoolBacklog(PoolBacklog body, Instant sentAt) implements ToPool {
     @Override
     public void deliverTo(PoolHandler handler) {
       handler.on(this);

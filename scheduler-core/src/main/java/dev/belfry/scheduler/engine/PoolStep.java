@@ -56,9 +56,12 @@ final class PoolStep implements Message.PoolHandler {
       return new Outcome(
           Map.of(), List.of(onlyAnswer.get()), wakeBefore, false, ReadyChanges.NONE, null);
     }
-    pool.publishStatus();
-    return new Outcome(
-        store.changes(), store.outbox.all(), wakeAt(), false, ReadyChanges.NONE, null);
+    Map<String, byte @Nullable []> changes = store.changes();
+    // Each ticket of a withdrawal is also released singly, which changes nothing.
+    if (!changes.isEmpty() || !(input instanceof Message.OfPoolRelease)) {
+      pool.publishStatus();
+    }
+    return new Outcome(changes, store.outbox.all(), wakeAt(), false, ReadyChanges.NONE, null);
   }
 
   @Override
@@ -69,6 +72,16 @@ final class PoolStep implements Message.PoolHandler {
   @Override
   public void on(Message.OfPoolRelease message) {
     pool.release(message.body());
+  }
+
+  @Override
+  public void on(Message.OfPoolWithdrawal message) {
+    pool.withdraw(message.body());
+  }
+
+  @Override
+  public void on(Message.OfPoolBacklog message) {
+    store.noteBacklog(message.body());
   }
 
   @Override

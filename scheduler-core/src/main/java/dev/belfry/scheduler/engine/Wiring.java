@@ -54,7 +54,9 @@ import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.SlotPosition;
 import dev.belfry.scheduler.engine.state.Versions;
+import dev.belfry.scheduler.engine.state.Walks;
 import dev.belfry.scheduler.engine.task.AttemptWatchdog;
+import dev.belfry.scheduler.engine.task.BulkChanges;
 import dev.belfry.scheduler.engine.task.Grants;
 import dev.belfry.scheduler.engine.task.Leases;
 import dev.belfry.scheduler.engine.task.Observers;
@@ -79,7 +81,9 @@ import dev.belfry.scheduler.engine.waits.IncomingWaits;
 import dev.belfry.scheduler.engine.waits.NextRuns;
 import dev.belfry.scheduler.engine.waits.OrderGate;
 import dev.belfry.scheduler.engine.waits.OutgoingWaits;
+import dev.belfry.scheduler.engine.waits.PoolBacklogs;
 import dev.belfry.scheduler.engine.waits.PoolGate;
+import dev.belfry.scheduler.engine.waits.PoolWithdrawals;
 import dev.belfry.scheduler.engine.waits.PreviousRunGate;
 import dev.belfry.scheduler.engine.waits.WatchCheck;
 import java.time.Duration;
@@ -96,6 +100,7 @@ final class Wiring {
 
   final Stops stops;
   final TaskMachine taskMachine;
+  final BulkChanges bulk;
   final Grants grants;
   private final Queueing queueing;
   final Results results;
@@ -108,11 +113,13 @@ final class Wiring {
   final Retention retention;
 
   final Slots slots;
+  final Backfills backfills;
 
   final OutgoingWaits outgoingWaits;
   final IncomingWaits incomingWaits;
   final Followers followers;
   final PoolGate poolGate;
+  final PoolBacklogs poolBacklogs;
 
   final Slas slas;
   final Deadlines deadlines;
@@ -135,7 +142,6 @@ final class Wiring {
   private final Admission admission;
   private final VersionMoves moves;
   private final Reruns reruns;
-  private final Backfills backfills;
 
   Wiring(DagStore store, EngineSettings settings, TaskExecutors executors, Instant upSince) {
     this.store = store;
@@ -148,6 +154,7 @@ final class Wiring {
     Places places = store.places;
     SlotPosition position = store.slots;
     Outbox outbox = store.outbox;
+    Walks walks = store.walks;
 
     urls = new RunUrls(settings.consoleUrl());
     var writer = new EventWriter(now, dag, versions, outbox, urls);
@@ -159,19 +166,20 @@ final class Wiring {
     leases = new Leases(settings.workerTimeout(), now, upSince);
     stops = new Stops(store.stops, runs, outbox, leases);
     taskMachine = new TaskMachine(now, stateEvents, stops, gates, taskObservers);
-    var teardowns = new Teardowns(now, taskMachine);
+    bulk = new BulkChanges(outbox, taskMachine);
+    var teardowns = new Teardowns(now, taskMachine, bulk);
     var retries = new Retries(taskMachine);
     queueing = new Queueing(now, taskMachine, executors);
     var flow = new TaskFlow(now, outbox, taskMachine, gates, queueing, stops);
     grants = new Grants(outbox, taskMachine, retries, leases, urls);
-    results = new Results(now, runs, taskMachine, retries, stops, taskObservers);
-    watchdog = new AttemptWatchdog(runs, outbox, statuses, taskMachine, retries, stops, leases);
+    results = new Results(now, runs, taskMachine, retries, stops, taskObservers, bulk);
+    watchdog =
+        new AttemptWatchdog(runs, outbox, statuses, taskMachine, retries, stops, leases, walks);
 
     var runObservers = new Observers<RunObserver>();
     runGate = new PreviousRunGate(runs);
     runQueue = new RunQueue(places, runGate, runObservers);
-    runMachine =
-        new RunMachine(now, runs, places, runQueue, taskMachine, stateEvents, runObservers);
+    runMachine = new RunMachine(now, runs, places, runQueue, stateEvents, runObservers, bulk);
     admission =
         new Admission(
             now,
@@ -185,7 +193,7 @@ final class Wiring {
             runQueue,
             runGate,
             runMachine);
-    settler = new Settler(runs, flow, admission, runMachine, statuses);
+    settler = new Settler(runs, flow, admission, runMachine, statuses, outbox);
     moves = new VersionMoves(dag, versions, taskMachine, runQueue, runObservers);
     reruns = new Reruns(stops, teardowns, runMachine, moves, runObservers);
     forgetting =
@@ -200,7 +208,9 @@ final class Wiring {
             position,
             store.backfills,
             store.baselines);
-    retention = new Retention(expiry, dag, versions, runs, store.stops, runMachine, forgetting);
+    retention =
+        new Retention(
+            expiry, dag, versions, runs, store.stops, runMachine, forgetting, runQueue, now);
 
     var scheduleObservers = new Observers<ScheduleObserver>();
     var causes = new SkipCauses(upSince, dag, position, store.skips);
@@ -218,7 +228,8 @@ final class Wiring {
             runMachine,
             admission,
             reruns,
-            settler);
+            settler,
+            walks);
     slots =
         new Slots(
             now,
@@ -244,10 +255,14 @@ final class Wiring {
     var nextRuns = new NextRuns(runs, places, runQueue);
     var watchCheck = new WatchCheck(dag, versions, runs, position, store.skips, store.archive);
     outgoingWaits = new OutgoingWaits(runs, outbox, taskMachine);
-    incomingWaits = new IncomingWaits(now, store.watches, outbox, watchCheck, runQueue);
+    incomingWaits = new IncomingWaits(now, store.watches, outbox, watchCheck, runQueue, walks);
     followers =
-        new Followers(now, dag, versions, runs, store.followers, outbox, statuses, runMachine);
+        new Followers(
+            now, dag, versions, runs, store.followers, outbox, statuses, runMachine, walks);
     poolGate = new PoolGate(runs, taskMachine, flow);
+
+    poolBacklogs = new PoolBacklogs(outbox);
+    var withdrawals = new PoolWithdrawals(dag, versions, outbox, taskMachine);
 
     var alerts = new AlertEvents(now, versions, writer);
     slas = new Slas(now, alerts, statuses);
@@ -260,13 +275,10 @@ final class Wiring {
     replies = new Replies(now, dag.id(), store.answers, outbox);
     switches =
         new DagSwitches(
-            now,
             dag,
             versions,
             store.definitions,
-            runs,
             places,
-            outbox,
             stateEvents,
             statuses,
             runMachine,
@@ -274,7 +286,10 @@ final class Wiring {
             slots,
             backfills,
             followers,
-            incomingWaits);
+            incomingWaits,
+            walks,
+            store.queued,
+            withdrawals);
     newVersions =
         new NewVersions(
             now,
@@ -323,6 +338,8 @@ final class Wiring {
             nextRuns,
             incomingWaits,
             followers,
+            withdrawals,
+            poolBacklogs,
             backfills,
             retention,
             slots));
@@ -352,8 +369,7 @@ final class Wiring {
             store.slots,
             store.archive,
             store.backfills,
-            backfills,
-            runMachine),
+            backfills),
         new DeadLetterCommands(dag.id(), store.callbacks, callbackRetries));
   }
 
@@ -363,10 +379,11 @@ final class Wiring {
         store.dag,
         store.versions,
         store.definitions,
-        store.runs,
+        store.now,
         store.callbacks,
         stops,
-        forgetting);
+        forgetting,
+        store.walks);
   }
 
   ClockJumps clockJumps() {

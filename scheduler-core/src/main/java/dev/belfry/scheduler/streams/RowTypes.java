@@ -9,6 +9,7 @@ import dev.belfry.state.DagRow;
 import dev.belfry.state.ForecastRow;
 import dev.belfry.state.HeldRow;
 import dev.belfry.state.PointerRow;
+import dev.belfry.state.PoolBacklogRow;
 import dev.belfry.state.PoolRow;
 import dev.belfry.state.PoolTicketRow;
 import dev.belfry.state.ReadyRow;
@@ -19,6 +20,7 @@ import dev.belfry.state.StopRow;
 import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerRow;
 import dev.belfry.state.VersionRow;
+import dev.belfry.state.WalkRow;
 import dev.belfry.state.WatchRow;
 import dev.belfry.state.WorkerRow;
 import java.util.List;
@@ -46,6 +48,8 @@ public final class RowTypes {
           CommandRow.class,
           StopRow.class,
           HeldRow.class,
+          WalkRow.class,
+          PoolBacklogRow.class,
           AgendaRow.class,
           WorkerRow.class,
           ReadyRow.class);

@@ -97,6 +97,9 @@ public final class Invariants {
    */
   private void checkQueues(Turn turn, DagStore after) {
     Map<String, ReadyRow> entries = ready.computeIfAbsent(turn.owner(), any -> new HashMap<>());
+    if (turn.outcome().ready().dropsAll()) {
+      entries.clear();
+    }
     entries.putAll(turn.outcome().ready().byRun());
     entries.values().removeIf(Objects::isNull);
     Set<TaskId> waiting = queued.getOrDefault(turn.owner(), Set.of());

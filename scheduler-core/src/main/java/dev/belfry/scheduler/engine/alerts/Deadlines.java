@@ -71,7 +71,9 @@ public final class Deadlines implements RunObserver, TaskObserver {
 
   @Override
   public void wasReset(TaskRun task) {
+    // The run may have been cancelled while the task awaited its reset.
     of(task)
+        .filter(due -> task.run().verdict() != RunState.CANCELLED || task.run().hasEnded())
         .filter(due -> !task.hasMissedDeadline() && !due.isBefore(now))
         .ifPresent(due -> task.timers().set(TaskTimer.DEADLINE, due));
   }

@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.belfry.client.CommandClient;
 import dev.belfry.commands.Command;
 import dev.belfry.commands.Reprocess;
-import dev.belfry.events.Cause;
-import dev.belfry.events.RunState;
 import dev.belfry.events.TimeRange;
 import dev.belfry.model.text.Times;
-import dev.belfry.scheduler.engine.run.RunMachine;
 import dev.belfry.scheduler.engine.schedule.Backfills;
 import dev.belfry.scheduler.engine.state.Archive;
 import dev.belfry.scheduler.engine.state.BackfillCursor;
@@ -43,6 +40,9 @@ public final class BackfillCommands {
 
   private static final int PREVIEWED_SLOTS = 5000;
 
+  /** A cancel lists the runs among so many, and takes the rest from the backfills' own counts. */
+  private static final int PREVIEWED_RUNS = 500;
+
   private final Instant now;
   private final DagState dag;
   private final Versions versions;
@@ -51,7 +51,6 @@ public final class BackfillCommands {
   private final Archive archive;
   private final BackfillList list;
   private final Backfills backfills;
-  private final RunMachine machine;
 
   public BackfillCommands(
       Instant now,
@@ -61,8 +60,7 @@ public final class BackfillCommands {
       SlotPosition position,
       Archive archive,
       BackfillList list,
-      Backfills backfills,
-      RunMachine machine) {
+      Backfills backfills) {
     this.now = now;
     this.dag = dag;
     this.versions = versions;
@@ -71,7 +69,6 @@ public final class BackfillCommands {
     this.archive = archive;
     this.list = list;
     this.backfills = backfills;
-    this.machine = machine;
   }
 
   Answer start(Command command, TimeRange range) {
@@ -202,8 +199,9 @@ public final class BackfillCommands {
     Predicate<@Nullable String> isMeant = id -> id != null && (only == null || only.equals(id));
     List<BackfillCursor> meant =
         list.all().stream().filter(backfill -> isMeant.test(backfill.id())).toList();
+    List<Run> previewed = runs.unfinished(Chain.SLOTS).limit(PREVIEWED_RUNS).toList();
     List<Run> underWay =
-        runs.unfinished(Chain.SLOTS)
+        previewed.stream()
             .filter(run -> isMeant.test(run.backfillId()) && !run.isStopping())
             .toList();
     if (meant.isEmpty() && underWay.isEmpty()) {
@@ -211,18 +209,23 @@ public final class BackfillCommands {
           dag.id()
               + (only == null ? " has no backfill under way" : " has no such backfill under way"));
     }
+    int count =
+        previewed.size() < PREVIEWED_RUNS
+            ? underWay.size()
+            : Math.max(
+                underWay.size(), meant.stream().mapToInt(BackfillCursor::runsUnderWay).sum());
     meant.forEach(backfills::drop);
-    underWay.forEach(run -> machine.stop(run, RunState.CANCELLED, Cause.OPERATOR));
+    backfills.cancelRunsOf(only);
     String which = Spelling.count(meant.size(), "backfill");
     // Its runs come and go, so a preview cannot promise which they will be.
     return Answer.inSentences(
-            "cancelled " + which + " and " + Spelling.count(underWay.size(), "run"),
+            "cancelled " + which + " and " + Spelling.count(count, "run"),
             "cancel "
                 + which
                 + " and whichever runs "
                 + (meant.size() == 1 ? "it has" : "they have")
                 + " under way, now "
-                + underWay.size())
+                + count)
         .with(underWay.stream().map(Run::id).toList())
         .restingOn(meant.stream().map(BackfillCursor::id).toList());
   }

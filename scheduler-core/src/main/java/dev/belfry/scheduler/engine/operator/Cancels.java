@@ -4,9 +4,11 @@ import dev.belfry.events.Cause;
 import dev.belfry.events.RunState;
 import dev.belfry.scheduler.engine.run.RunMachine;
 import dev.belfry.scheduler.engine.state.Run;
+import dev.belfry.scheduler.engine.state.TaskFlag;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.text.Spelling;
+import java.util.BitSet;
 import java.util.List;
 
 /** The command {@code cancel}. */
@@ -23,11 +25,16 @@ public final class Cancels {
           .about(run);
     }
     if (run.isStopping()) {
-      return Answer.unchanged(run.id() + " is already stopping; only its teardown is left")
+      return Answer.unchanged(
+              run.id()
+                  + " is already stopping"
+                  + (run.isChanging() ? "" : "; only its teardown is left"))
           .about(run);
     }
+    BitSet unfinished = run.tasks().unfinished();
+    unfinished.or(run.tasks().indexes(TaskFlag.TO_RESET));
     List<String> stopped =
-        run.tasks().among(run.tasks().unfinished()).stream()
+        run.tasks().among(unfinished).stream()
             .filter(task -> !task.isTeardown())
             .map(TaskRun::id)
             .toList();

@@ -62,6 +62,7 @@ public final class Clears {
     if (chosen.size() > MAX_RUNS) {
       return tooMuch(MAX_RUNS + " runs");
     }
+    int weight = 0;
     int cleared = 0;
     Set<String> added = new LinkedHashSet<>();
     List<Run> changed = new ArrayList<>();
@@ -77,8 +78,11 @@ public final class Clears {
           run.tasks().in(PhaseSet.BEGUN, PhaseSet.SUCCEEDED).stream()
               .map(TaskRun::id)
               .collect(Collectors.toSet());
+      int sizeBefore = run.isArchived() ? 0 : run.graph().size();
       Reruns.Result result = runClears.clear(run, command);
       cleared += result.cleared().size();
+      // A move to another version reads every task of the run.
+      weight += result.moved() ? Math.max(sizeBefore, run.graph().size()) : result.cleared().size();
       result.toRun().forEach(task -> listed.add(chosen.size() == 1 ? task : run.id() + " " + task));
       added.addAll(result.added());
       if (result.moved() || !result.cleared().isEmpty()) {
@@ -89,7 +93,7 @@ public final class Clears {
                 + run.versionNumber()
                 + result.cleared().stream().filter(started::contains).toList());
       }
-      if (cleared > MAX_TASKS) {
+      if (weight > MAX_TASKS) {
         return tooMuch(MAX_TASKS + " tasks");
       }
     }

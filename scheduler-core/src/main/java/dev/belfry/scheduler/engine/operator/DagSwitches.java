@@ -10,29 +10,28 @@ import dev.belfry.scheduler.engine.run.RunMachine;
 import dev.belfry.scheduler.engine.schedule.Backfills;
 import dev.belfry.scheduler.engine.schedule.Slots;
 import dev.belfry.scheduler.engine.state.DagState;
-import dev.belfry.scheduler.engine.state.DagTimer;
 import dev.belfry.scheduler.engine.state.Definitions;
-import dev.belfry.scheduler.engine.state.Outbox;
 import dev.belfry.scheduler.engine.state.Places;
-import dev.belfry.scheduler.engine.state.Run;
-import dev.belfry.scheduler.engine.state.Runs;
+import dev.belfry.scheduler.engine.state.QueuedTasks;
 import dev.belfry.scheduler.engine.state.Versions;
+import dev.belfry.scheduler.engine.state.Walk;
+import dev.belfry.scheduler.engine.state.Walks;
 import dev.belfry.scheduler.engine.waits.Followers;
 import dev.belfry.scheduler.engine.waits.IncomingWaits;
+import dev.belfry.scheduler.engine.waits.PoolWithdrawals;
 import dev.belfry.text.Spelling;
 import java.time.Instant;
-import java.util.Iterator;
 import java.util.List;
 
 /** Pauses, resumes and deletes a DAG. */
 public final class DagSwitches {
-  private final Instant now;
+
   private final DagState dag;
   private final Versions versions;
   private final Definitions definitions;
-  private final Runs runs;
+
   private final Places places;
-  private final Outbox outbox;
+
   private final StateEvents events;
   private final Statuses statuses;
   private final RunMachine machine;
@@ -41,15 +40,15 @@ public final class DagSwitches {
   private final Backfills backfills;
   private final Followers followers;
   private final IncomingWaits incoming;
+  private final Walks walks;
+  private final QueuedTasks queued;
+  private final PoolWithdrawals pools;
 
   public DagSwitches(
-      Instant now,
       DagState dag,
       Versions versions,
       Definitions definitions,
-      Runs runs,
       Places places,
-      Outbox outbox,
       StateEvents events,
       Statuses statuses,
       RunMachine machine,
@@ -57,14 +56,17 @@ public final class DagSwitches {
       Slots slots,
       Backfills backfills,
       Followers followers,
-      IncomingWaits incoming) {
-    this.now = now;
+      IncomingWaits incoming,
+      Walks walks,
+      QueuedTasks queued,
+      PoolWithdrawals pools) {
+
     this.dag = dag;
     this.versions = versions;
     this.definitions = definitions;
-    this.runs = runs;
+
     this.places = places;
-    this.outbox = outbox;
+
     this.events = events;
     this.statuses = statuses;
     this.machine = machine;
@@ -73,6 +75,9 @@ public final class DagSwitches {
     this.backfills = backfills;
     this.followers = followers;
     this.incoming = incoming;
+    this.walks = walks;
+    this.queued = queued;
+    this.pools = pools;
   }
 
   Answer pause(Instant sentAt) {
@@ -123,6 +128,10 @@ public final class DagSwitches {
     followers.follow(versions.current().scheduling().after(), List.of());
     backfills.dropAll();
     forgetting.dagDeleted();
+    if (places.running() > 0) {
+      queued.dropAll();
+      pools.withdrawAll();
+    }
     cancelDoomed();
     incoming.reviewAll();
     String count = Spelling.count(unfinished, "run");
@@ -132,17 +141,20 @@ public final class DagSwitches {
         .restingOn(dag.version(), unfinished > 0);
   }
 
-  /** Thousands of runs may be queued, so it goes on in later steps. */
   public void cancelDoomed() {
-    Iterator<Run> doomed =
-        runs.unfinished().filter(run -> run.isDoomed() && !run.isStopping()).iterator();
-    while (doomed.hasNext()) {
-      if (!outbox.hasBudget()) {
-        dag.timers().set(DagTimer.CANCEL_DOOMED, now);
-        return;
-      }
-      machine.stop(doomed.next(), RunState.CANCELLED, Cause.OPERATOR);
-    }
+    cancelDoomed(walks.begin(Walk.Kind.CANCEL_DOOMED, ""));
+  }
+
+  public void cancelDoomed(Walk walk) {
+    walk.overUnfinishedRuns(
+        run -> {
+          if (run.isDoomed()) {
+            pools.askAgainForTeardowns(run);
+            if (!run.isStopping()) {
+              machine.stop(run, RunState.CANCELLED, Cause.OPERATOR);
+            }
+          }
+        });
   }
 
   /** Tells of a change on the three topics that show a DAG's condition. */

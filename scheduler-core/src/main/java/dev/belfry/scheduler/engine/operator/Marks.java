@@ -13,7 +13,6 @@ import dev.belfry.scheduler.engine.task.Setups;
 import dev.belfry.scheduler.engine.task.TaskMachine;
 import dev.belfry.schemas.AvroJson;
 import dev.belfry.text.Spelling;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +32,10 @@ public final class Marks {
   }
 
   Answer mark(Run run, List<String> taskIds, boolean success) {
+    Optional<Answer> tooSoon = Targets.refusalIfChanging(run);
+    if (tooSoon.isPresent()) {
+      return tooSoon.get();
+    }
     String standing = Targets.standingOf(run, taskIds);
     if (taskIds.isEmpty()) {
       return markRun(run, success ? RunState.SUCCESS : RunState.FAILED)
@@ -63,9 +66,11 @@ public final class Marks {
     }
     reruns.disturb(run);
     Setups.expectNoRepeat(run);
-    List<TaskRun> marked =
-        state == RunState.SUCCESS && !run.isArchived() ? markAllDone(run) : List.of();
-    if (run.hasEnded()) {
+    BitSet toMark = state == RunState.SUCCESS && !run.isArchived() ? notDone(run) : new BitSet();
+    List<TaskRun> marked = run.tasks().among(toMark);
+    if (state == RunState.SUCCESS) {
+      runs.markSuccessful(run, toMark);
+    } else if (run.hasEnded()) {
       runs.overrule(run, state);
     } else {
       runs.stop(run, state, Cause.OPERATOR);
@@ -85,16 +90,11 @@ public final class Marks {
   }
 
   /** A teardown that has yet to end is left to run. */
-  private List<TaskRun> markAllDone(Run run) {
-    List<TaskRun> marked = new ArrayList<>();
-    for (TaskRun task : run.tasks().all()) {
-      if (!task.isDone() && (task.hasEnded() || !task.isTeardown())) {
-        task.attempt().noteError(null);
-        tasks.overrule(task, TaskState.SUCCESS, Cause.OPERATOR, null);
-        marked.add(task);
-      }
-    }
-    return marked;
+  private static BitSet notDone(Run run) {
+    BitSet tasks = run.tasks().unfinished();
+    tasks.andNot(run.version().teardowns);
+    tasks.or(run.tasks().unsuccessful());
+    return tasks;
   }
 
   private Answer markTasks(Run run, List<String> taskIds, TaskState state) {

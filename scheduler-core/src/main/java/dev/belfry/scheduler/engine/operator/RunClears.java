@@ -2,7 +2,6 @@ package dev.belfry.scheduler.engine.operator;
 
 import dev.belfry.commands.Command;
 import dev.belfry.events.RunState;
-import dev.belfry.events.TaskState;
 import dev.belfry.scheduler.engine.run.Reruns;
 import dev.belfry.scheduler.engine.run.VersionMoves;
 import dev.belfry.scheduler.engine.state.PhaseSet;
@@ -33,12 +32,12 @@ public final class RunClears {
     if (command.getLatest() && run.is(RunState.SUCCESS)) {
       return Optional.empty();
     }
-    if (run.isStopping()) {
+    if (run.isStopping() && !run.isChanging()) {
       return Optional.of(
           Answer.refused(run.id() + " is stopping", "try again once its teardown has ended"));
     }
-    return targets
-        .refusalIfArchived(run)
+    return Targets.refusalIfChanging(run)
+        .or(() -> targets.refusalIfArchived(run))
         .or(
             () ->
                 command.getTasks().stream()
@@ -85,11 +84,14 @@ public final class RunClears {
   private Reruns.Result clearNamed(Run run, List<String> taskIds) {
     Supplier<BitSet> chosen = () -> Reruns.withDownstream(run, Targets.indexesOf(run, taskIds));
     boolean changesNothing =
-        !run.hasEnded()
-            && !moves.isPossible(run)
-            && run.tasks().among(chosen.get()).stream()
-                .allMatch(task -> task.state() == TaskState.PENDING);
+        !run.hasEnded() && !moves.isPossible(run) && !chosen.get().intersects(notPending(run));
     return changesNothing ? Reruns.Result.NONE : reruns.rerun(run, chosen);
+  }
+
+  private static BitSet notPending(Run run) {
+    BitSet tasks = run.tasks().ended();
+    tasks.or(run.tasks().indexes(PhaseSet.BEGUN));
+    return tasks;
   }
 
   /** Moves the run to the current version, and clears only what did not succeed. */

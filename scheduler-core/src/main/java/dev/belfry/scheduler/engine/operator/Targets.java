@@ -70,6 +70,16 @@ public final class Targets {
         : Optional.empty();
   }
 
+  /** A clear or a mark goes by how the tasks stand, which is not known until then. */
+  static Optional<Answer> refusalIfChanging(Run run) {
+    return run.isChanging() && !run.isArchived()
+        ? Optional.of(
+            Answer.refused(
+                run.id() + " is still having its tasks cancelled, marked or cleared",
+                "try again in a moment"))
+        : Optional.empty();
+  }
+
   static Optional<Answer> refusalIfMissing(Run run, Version version, String taskId) {
     return version.graph.indexOf(taskId) >= 0
         ? Optional.empty()

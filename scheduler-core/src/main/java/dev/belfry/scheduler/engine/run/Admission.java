@@ -169,7 +169,7 @@ public final class Admission {
         .filter(Places.Waiter::gaveWay)
         .forEach(waiter -> found.add(runs.get(waiter.key())));
     return found.stream()
-        .filter(run -> run.is(RunState.RUNNING) || !run.isDoomed())
+        .filter(run -> run.is(RunState.RUNNING) || !(run.isDoomed() || run.isStopping()))
         .sorted(comparing(Run::logicalDate).thenComparing(Run::key));
   }
 

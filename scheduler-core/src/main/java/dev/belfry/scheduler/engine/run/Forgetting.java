@@ -84,7 +84,7 @@ public final class Forgetting {
         Stream.of(Chain.values())
             .flatMap(chain -> runs.oldest(chain, MAX_PER_STEP).stream())
             .toList();
-    List<Run> archived = oldest.stream().filter(Run::isArchived).toList();
+    List<Run> archived = oldest.stream().filter(Forgetting::isOnlyItsRow).toList();
     archived.forEach(this::forget);
     if (!archived.isEmpty()) {
       dag.timers().set(DagTimer.FORGET, now);
@@ -101,7 +101,7 @@ public final class Forgetting {
    * run.
    */
   private boolean isBeyondUse(Run run) {
-    return run.isArchived()
+    return isOnlyItsRow(run)
         && runs.after(run.key()).filter(Run::isArchived).isPresent()
         && !(hasSlot(run) && versions.current().hasTimetable() && isAheadOfSchedule(run));
   }
@@ -111,6 +111,10 @@ public final class Forgetting {
     if (hasSlot(run) && !isAheadOfSchedule(run)) {
       archive.forget(run.logicalDate());
     }
+  }
+
+  private static boolean isOnlyItsRow(Run run) {
+    return run.isArchived() && !run.isChanging();
   }
 
   private static boolean hasSlot(Run run) {

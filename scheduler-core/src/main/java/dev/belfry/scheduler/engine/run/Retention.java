@@ -15,6 +15,8 @@ import java.util.Optional;
  * Archives a run once it ended {@code runs.retention} ago, unless something still needs its tasks.
  */
 public final class Retention implements RunObserver {
+  private static final int MAX_DELETED_PER_STEP = 1000;
+
   private final Instant expiry;
   private final DagState dag;
   private final Versions versions;
@@ -22,6 +24,8 @@ public final class Retention implements RunObserver {
   private final StopList stops;
   private final RunMachine machine;
   private final Forgetting forgetting;
+  private final RunQueue queue;
+  private final Instant now;
 
   public Retention(
       Instant expiry,
@@ -30,7 +34,9 @@ public final class Retention implements RunObserver {
       Runs runs,
       StopList stops,
       RunMachine machine,
-      Forgetting forgetting) {
+      Forgetting forgetting,
+      RunQueue queue,
+      Instant now) {
     this.expiry = expiry;
     this.dag = dag;
     this.versions = versions;
@@ -38,6 +44,8 @@ public final class Retention implements RunObserver {
     this.stops = stops;
     this.machine = machine;
     this.forgetting = forgetting;
+    this.queue = queue;
+    this.now = now;
   }
 
   @Override
@@ -46,13 +54,26 @@ public final class Retention implements RunObserver {
   }
 
   public void archive(Run run) {
+    if (run.isArchived()) {
+      deleteTasks(run);
+      // A backfill may be waiting to replace it.
+      queue.reconsider();
+      return;
+    }
     boolean awaitsDeadline =
-        run.tasks().anyHasTimer() || run.timers().due(RunTimer.DEADLINE) != null;
-    if (awaitsDeadline || mayBeWaitedOn(run) || stops.anyIn(run)) {
+        run.tasks().anyAwaitsDeadline() || run.timers().due(RunTimer.DEADLINE) != null;
+    if (awaitsDeadline || run.isChanging() || mayBeWaitedOn(run) || stops.anyIn(run)) {
       run.timers().set(RunTimer.ARCHIVE, expiry);
     } else {
       machine.archive(run);
+      deleteTasks(run);
       forgetting.archived(run);
+    }
+  }
+
+  private void deleteTasks(Run run) {
+    if (!run.tasks().deleteRows(MAX_DELETED_PER_STEP)) {
+      run.timers().set(RunTimer.ARCHIVE, now);
     }
   }
 

@@ -10,7 +10,6 @@ import static dev.belfry.scheduler.engine.state.RunPhase.WITHDRAWN;
 import dev.belfry.events.Cause;
 import dev.belfry.events.RunState;
 import dev.belfry.events.RunType;
-import dev.belfry.events.TaskState;
 import dev.belfry.model.timetable.PlannedSlot;
 import dev.belfry.scheduler.engine.output.StateEvents;
 import dev.belfry.scheduler.engine.state.Places;
@@ -18,13 +17,13 @@ import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.RunPhase;
 import dev.belfry.scheduler.engine.state.RunTimer;
 import dev.belfry.scheduler.engine.state.Runs;
-import dev.belfry.scheduler.engine.state.TaskRun;
+import dev.belfry.scheduler.engine.task.BulkChanges;
 import dev.belfry.scheduler.engine.task.Observers;
 import dev.belfry.scheduler.engine.task.Setups;
-import dev.belfry.scheduler.engine.task.TaskMachine;
 import dev.belfry.scheduler.engine.task.Transitions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -56,25 +55,27 @@ public final class RunMachine {
   private final Runs runs;
   private final Places places;
   private final RunQueue queue;
-  private final TaskMachine tasks;
+
   private final StateEvents events;
   private final Observers<RunObserver> observers;
+  private final BulkChanges bulk;
 
   public RunMachine(
       Instant now,
       Runs runs,
       Places places,
       RunQueue queue,
-      TaskMachine tasks,
       StateEvents events,
-      Observers<RunObserver> observers) {
+      Observers<RunObserver> observers,
+      BulkChanges bulk) {
     this.now = now;
     this.runs = runs;
     this.places = places;
     this.queue = queue;
-    this.tasks = tasks;
+
     this.events = events;
     this.observers = observers;
+    this.bulk = bulk;
   }
 
   /**
@@ -127,19 +128,42 @@ public final class RunMachine {
     run.timers().cancel(RunTimer.TIMEOUT);
     Setups.expectNoRepeat(run);
     observers.tell(observer -> observer.stopping(run, verdict));
-    run.noteChange();
-    for (TaskRun task : run.tasks().among(run.tasks().unfinished())) {
-      if (!task.isTeardown()) {
-        tasks.overrule(task, TaskState.CANCELLED, cause, null);
-      }
+    bulk.cancelUnfinished(run);
+  }
+
+  /** Marks these tasks a success, and then the run. */
+  public void markSuccessful(Run run, BitSet tasks) {
+    if (!tasks.isEmpty()) {
+      bulk.markSuccessful(run, tasks);
     }
-    if (run.phase() == WITHDRAWN) {
-      // It will never start, so its teardowns will not run either.
-      for (TaskRun teardown : run.tasks().among(run.tasks().unfinished())) {
-        TaskState state = Setups.hasWorkToUndo(teardown) ? TaskState.CANCELLED : TaskState.SKIPPED;
-        tasks.overrule(teardown, state, cause, null);
-      }
+    if (!run.hasEnded()) {
+      stop(run, RunState.SUCCESS, Cause.OPERATOR);
+    } else if (!run.tasks().anyAwaitsChange()) {
+      overrule(run, RunState.SUCCESS);
     }
+  }
+
+  /**
+   * Goes on with a change to many of its tasks. Returns false if some are left for a later step.
+   */
+  boolean finishChanges(Run run) {
+    if (!run.isChanging() || run.isArchived()) {
+      return true;
+    }
+    bulk.goOn(run);
+    if (run.tasks().anyAwaitsChange()
+        || (run.phase() == WITHDRAWN && !run.tasks().unfinished().isEmpty())) {
+      run.timers().setNoLaterThan(RunTimer.ADVANCE, now);
+      return false;
+    }
+    if (run.hasEnded()) {
+      // Only a mark changes the tasks of a run and leaves it ended.
+      overrule(run, RunState.SUCCESS);
+      queue.reconsider();
+    } else if (!run.isStopping()) {
+      observers.tell(observer -> observer.workCameBack(run));
+    }
+    return true;
   }
 
   /**

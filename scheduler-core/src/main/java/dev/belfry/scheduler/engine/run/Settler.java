@@ -1,7 +1,11 @@
 package dev.belfry.scheduler.engine.run;
 
+import dev.belfry.events.Cause;
+import dev.belfry.events.RunState;
 import dev.belfry.scheduler.engine.output.Statuses;
+import dev.belfry.scheduler.engine.state.Outbox;
 import dev.belfry.scheduler.engine.state.Run;
+import dev.belfry.scheduler.engine.state.RunPhase;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.task.TaskFlow;
 import java.util.Optional;
@@ -13,14 +17,21 @@ public final class Settler {
   private final Admission admission;
   private final RunMachine machine;
   private final Statuses statuses;
+  private final Outbox outbox;
 
   public Settler(
-      Runs runs, TaskFlow flow, Admission admission, RunMachine machine, Statuses statuses) {
+      Runs runs,
+      TaskFlow flow,
+      Admission admission,
+      RunMachine machine,
+      Statuses statuses,
+      Outbox outbox) {
     this.runs = runs;
     this.flow = flow;
     this.admission = admission;
     this.machine = machine;
     this.statuses = statuses;
+    this.outbox = outbox;
   }
 
   public void settle() {
@@ -32,10 +43,19 @@ public final class Settler {
   }
 
   private void settle(Run run) {
-    flow.advance(run);
+    // The walk that cancels a deleted DAG's runs may not have reached this one.
+    if (run.phase() == RunPhase.RUNNING && run.isDoomed() && outbox.hasBudget()) {
+      machine.stop(run, RunState.CANCELLED, Cause.OPERATOR);
+    }
+    boolean isSteady = machine.finishChanges(run);
+    if (isSteady) {
+      flow.advance(run);
+    }
     runs.noteSettled(run);
     admission.noteWaits(run);
-    machine.endIfDone(run);
+    if (isSteady) {
+      machine.endIfDone(run);
+    }
     statuses.changed(run);
   }
 }

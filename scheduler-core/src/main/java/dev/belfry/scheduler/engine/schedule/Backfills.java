@@ -1,6 +1,9 @@
 package dev.belfry.scheduler.engine.schedule;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.belfry.commands.Reprocess;
+import dev.belfry.events.Cause;
 import dev.belfry.events.RunState;
 import dev.belfry.events.RunType;
 import dev.belfry.model.timetable.PlannedSlot;
@@ -19,9 +22,13 @@ import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.SlotPosition;
 import dev.belfry.scheduler.engine.state.Version;
 import dev.belfry.scheduler.engine.state.Versions;
+import dev.belfry.scheduler.engine.state.Walk;
+import dev.belfry.scheduler.engine.state.Walks;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each backfill through its slots, one whenever there is room. */
 public final class Backfills implements RunObserver {
@@ -36,6 +43,7 @@ public final class Backfills implements RunObserver {
   private final Admission admission;
   private final Reruns reruns;
   private final Settler settler;
+  private final Walks walks;
 
   public Backfills(
       Instant now,
@@ -48,7 +56,8 @@ public final class Backfills implements RunObserver {
       RunMachine machine,
       Admission admission,
       Reruns reruns,
-      Settler settler) {
+      Settler settler,
+      Walks walks) {
     this.now = now;
     this.versions = versions;
     this.runs = runs;
@@ -60,6 +69,7 @@ public final class Backfills implements RunObserver {
     this.admission = admission;
     this.reruns = reruns;
     this.settler = settler;
+    this.walks = walks;
   }
 
   public void add(BackfillCursor backfill, long slots) {
@@ -77,6 +87,25 @@ public final class Backfills implements RunObserver {
 
   public void dropAll() {
     backfills.all().forEach(this::drop);
+  }
+
+  /** Cancels the runs of a backfill that has been dropped, or of all such for null. */
+  public void cancelRunsOf(@Nullable String id) {
+    cancelRuns(walks.begin(Walk.Kind.CANCEL_BACKFILL, requireNonNullElse(id, "")));
+  }
+
+  /** It leaves the runs of a backfill that someone has begun meanwhile. */
+  public void cancelRuns(Walk walk) {
+    List<String> underWay = backfills.all().stream().map(BackfillCursor::id).toList();
+    walk.overUnfinishedRuns(
+        run -> {
+          String id = run.backfillId();
+          if (id != null
+              && (walk.subject().isEmpty() ? !underWay.contains(id) : walk.subject().equals(id))
+              && !run.isStopping()) {
+            machine.stop(run, RunState.CANCELLED, Cause.OPERATOR);
+          }
+        });
   }
 
   @Override
@@ -122,7 +151,11 @@ public final class Backfills implements RunObserver {
   private boolean feed(BackfillCursor backfill) {
     Version version = versions.current();
     statuses.dagChanged();
-    for (int passed = 0; passed < version.lookupsPerStep() && outbox.hasBudget(); passed++) {
+    // The look at the schedule before it may use up every step's budget, so it always takes one
+    // slot.
+    for (int passed = 0;
+        passed == 0 || (passed < version.lookupsPerStep() && outbox.hasBudget());
+        passed++) {
       Instant slot = slotsLeft(backfill).findFirst().orElse(null);
       if (slot == null) {
         if (!backfill.hasRunsUnderWay()) {
@@ -133,6 +166,9 @@ public final class Backfills implements RunObserver {
       Instant due = version.schedule().runAfter(slot);
       if (due.isAfter(now)) {
         position.checkBy(due);
+        return true;
+      }
+      if (runs.ofSlot(slot).filter(run -> run.hasEnded() && run.isChanging()).isPresent()) {
         return true;
       }
       if (!needsRun(backfill, slot)) {

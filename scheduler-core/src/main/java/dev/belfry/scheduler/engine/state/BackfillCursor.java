@@ -43,6 +43,10 @@ public final class BackfillCursor {
     return row.getActive() != 0;
   }
 
+  public int runsUnderWay() {
+    return row.getActive();
+  }
+
   public boolean hasRoom() {
     return row.getActive() < row.getMaxActiveRuns();
   }

@@ -109,6 +109,11 @@ public final class DagState {
     return nextNumber(head);
   }
 
+  /** No ticket so far has a higher one. */
+  public long lastNumber() {
+    return head.getCounter();
+  }
+
   static long nextNumber(DagRow head) {
     head.setCounter(head.getCounter() + 1);
     return head.getCounter();

@@ -31,6 +31,7 @@ public final class DagStore {
   public final CallbackLedger callbacks;
   public final AnswerLog answers;
   public final HeldQueue held;
+  public final Walks walks;
   public final DueTimers dueTimers;
   public final TimeShift timeShift;
   public final DamagedRows damagedRows;
@@ -44,7 +45,7 @@ public final class DagStore {
     this.table = table;
     head = stored != null ? stored : DagState.newHead(moment);
     now = Times.later(moment.now(), head.getNow().plus(TimeShift.jumpSince(head, moment)));
-    outbox = new Outbox(now);
+    outbox = new Outbox(now, table);
     timers = new Timers(table, head);
     dag = new DagState(dagId, head, timers);
     definitions = new Definitions(table, head, dag, outbox);
@@ -63,6 +64,7 @@ public final class DagStore {
     callbacks = new CallbackLedger(dagId, table, timers, outbox);
     answers = new AnswerLog(table, timers, now);
     held = new HeldQueue(table, dag);
+    walks = new Walks(now, table, head, dag, outbox, runs);
     dueTimers = new DueTimers(table, head, timers, runs, outbox);
     timeShift = new TimeShift(table, head, moment, now, runs, dueTimers);
     damagedRows = new DamagedRows(dagId, table, head, outbox, runs, stops);

@@ -11,7 +11,9 @@ public enum DagTimer implements Timer {
   /** It was deleted long ago, and its runs can go. */
   FORGET(TimerKind.RETENTION),
   SLOT_DEADLINE(TimerKind.SLOT_DEADLINE),
-  CANCEL_DOOMED(TimerKind.SWEEP);
+  CANCEL_DOOMED(TimerKind.SWEEP),
+  /** A walk ran out of budget, and goes on. */
+  WALK(TimerKind.WALK);
 
   private final TimerKind stored;
 

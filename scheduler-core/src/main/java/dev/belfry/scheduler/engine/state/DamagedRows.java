@@ -21,6 +21,7 @@ import dev.belfry.state.StopRow;
 import dev.belfry.state.TaskRow;
 import dev.belfry.state.TimerKind;
 import dev.belfry.state.TimerRow;
+import dev.belfry.state.WalkRow;
 import dev.belfry.state.WatchRow;
 import java.time.Instant;
 import java.util.List;
@@ -51,6 +52,7 @@ public final class DamagedRows {
           Map.entry(Keys.callback(""), CallbackRow.class),
           Map.entry(Keys.command(""), CommandRow.class),
           Map.entry(Keys.HELD, HeldRow.class),
+          Map.entry(Keys.WALKS, WalkRow.class),
           Map.entry(Keys.TIMERS, TimerRow.class));
 
   private final String dagId;

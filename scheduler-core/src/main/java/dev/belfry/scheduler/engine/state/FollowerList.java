@@ -4,6 +4,7 @@ import dev.belfry.protocol.RunSucceeded;
 import dev.belfry.state.DagRow;
 import dev.belfry.state.PointerRow;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** For {@code after}: the DAGs that follow this one, and the successes that it has been told of. */
 public final class FollowerList {
@@ -15,12 +16,16 @@ public final class FollowerList {
     this.head = head;
   }
 
-  public List<String> followers() {
-    return head.getFollowers() == 0
-        ? List.of()
-        : table.under(Keys.FOLLOWERS, head.getFollowers(), PointerRow.class).values().stream()
-            .map(PointerRow::getTo)
-            .toList();
+  public boolean hasFollowers() {
+    return head.getFollowers() > 0;
+  }
+
+  public void walk(Walk walk, Consumer<String> visitor) {
+    walk.overRows(
+        Keys.FOLLOWERS,
+        head.getFollowers(),
+        PointerRow.class,
+        (key, row) -> visitor.accept(row.getTo()));
   }
 
   public void addFollower(String dagId) {

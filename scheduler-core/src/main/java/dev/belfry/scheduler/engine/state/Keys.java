@@ -27,7 +27,10 @@ final class Keys {
   static final String STOPS = "stop/";
   static final String HELD = "held/";
   static final String VERSIONS = "version/";
+  static final String WALKS = "walk/";
   static final String LINE = "line/";
+  static final String RANKS = "rank/";
+  static final String BACKLOGS = "backlog/";
 
   /**
    * A run's key begins with its chain: scheduled and backfill runs by logical date, all others by
@@ -88,7 +91,33 @@ final class Keys {
   }
 
   static String ticket(Ticket ticket) {
-    return TICKETS + ticket.getDagId() + "/" + sortable(ticket.getNumber());
+    return ticket(ticket.getDagId(), ticket.getNumber());
+  }
+
+  static String ticket(String dagId, long number) {
+    return TICKETS + dagId + "/" + sortable(number);
+  }
+
+  /**
+   * A time begins with a hexadecimal digit, which sorts between the marks of the other priorities.
+   */
+  static String placeInLine(int priority, Instant logicalDate, long arrival) {
+    String rank =
+        priority == 0 ? "" : (priority > 0 ? "+" : "~") + sortable(-(long) priority) + "/";
+    return byDate(LINE + rank, logicalDate, sortable(arrival));
+  }
+
+  /** The highest priority sorts first. */
+  static String rank(long priority) {
+    return RANKS + sortable(-priority);
+  }
+
+  static long priorityIn(String rankKey) {
+    return -(HexFormat.fromHexDigitsToLong(rankKey.substring(RANKS.length())) ^ Long.MIN_VALUE);
+  }
+
+  static String backlog(String dagId, String runId) {
+    return BACKLOGS + dagId + "/" + runId;
   }
 
   /** An index by logical date, then by something unique. */

@@ -14,15 +14,20 @@ import org.apache.avro.specific.SpecificRecord;
 
 /** The events and messages of one step. They commit with its rows, or not at all. */
 public final class Outbox {
-  /** One DAG must not hold up its partition, so work that can go on later stops at this many. */
-  private static final int BUDGET = 500;
+  /** One DAG must not hold up its partition, so work that can go on later stops at either. */
+  private static final int MAX_OUTPUTS = 500;
+
+  private static final int MAX_ROWS = 2000;
 
   private final Instant now;
+  private final Table table;
   private final List<SpecificRecord> outputs = new ArrayList<>();
+  private final List<SpecificRecord> departures = new ArrayList<>();
   private final List<SpecificRecord> releases = new ArrayList<>();
 
-  Outbox(Instant now) {
+  Outbox(Instant now, Table table) {
     this.now = now;
+    this.table = table;
   }
 
   public void emit(SpecificRecord output) {
@@ -37,8 +42,17 @@ public final class Outbox {
     emit(new Grant(attempt, worker, GrantKind.STOP, "", "{}", null, 0L, List.of(), 0L, 0L, 0L, 0L));
   }
 
+  /** Whether the step has put out and touched little enough to take on more work. */
   public boolean hasBudget() {
-    return outputs.size() < BUDGET;
+    return outputs.size() + departures.size() + releases.size() < MAX_OUTPUTS
+        && table.touched() < MAX_ROWS;
+  }
+
+  /**
+   * For a ticket that has no permit. It leaves before any is freed, or it might be given that one.
+   */
+  void leaveLine(String pool, Ticket ticket) {
+    departures.add(releaseOf(pool, ticket));
   }
 
   /**
@@ -46,11 +60,16 @@ public final class Outbox {
    * chooses among all who want the permit.
    */
   void release(String pool, Ticket ticket) {
-    releases.add(Wrappers.envelope(new Owner.OfPool(pool).key(), now, new PoolRelease(ticket)));
+    releases.add(releaseOf(pool, ticket));
+  }
+
+  private SpecificRecord releaseOf(String pool, Ticket ticket) {
+    return Wrappers.envelope(new Owner.OfPool(pool).key(), now, new PoolRelease(ticket));
   }
 
   public List<SpecificRecord> all() {
     List<SpecificRecord> all = new ArrayList<>(outputs);
+    all.addAll(departures);
     all.addAll(releases);
     return all;
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.Ticket;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A task's claim on its pool: a ticket that stands in line there, or holds a permit. */
@@ -38,8 +37,13 @@ public final class PoolPermit {
   /** Gives back the permit, or leaves the line. It does nothing without a ticket. */
   public void release() {
     if (hasTicket()) {
-      Optional.ofNullable(pool())
-          .ifPresent(pool -> task.run().scope.outbox().release(pool, ticket()));
+      Outbox outbox = task.run().scope.outbox();
+      String pool = pool();
+      if (pool != null && (task.isIn(PhaseSet.ASKING_POOL) || task.isIn(PhaseSet.IN_POOL_LINE))) {
+        outbox.leaveLine(pool, ticket());
+      } else if (pool != null) {
+        outbox.release(pool, ticket());
+      }
       task.row().setPoolTicket(null);
     }
   }

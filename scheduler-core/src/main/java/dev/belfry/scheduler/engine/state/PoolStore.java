@@ -4,14 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.commands.CommandResult;
+import dev.belfry.protocol.PoolBacklog;
+import dev.belfry.protocol.PoolRequest;
 import dev.belfry.protocol.PoolStatus;
+import dev.belfry.protocol.PoolWithdrawal;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.state.CommandRow;
 import dev.belfry.state.PointerRow;
+import dev.belfry.state.PoolBacklogRow;
 import dev.belfry.state.PoolRow;
 import dev.belfry.state.PoolTicketRow;
+import dev.belfry.state.Withdrawing;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,14 +33,18 @@ public final class PoolStore {
   private final Table table;
   private final Instant now;
   private final PoolRow head;
+  private final PoolRanks ranks;
 
   private PoolStore(Table table, Instant now) {
     this.table = table;
     this.now = now;
-    this.outbox = new Outbox(now);
-    this.head =
-        table.getOrAdd(
-            Keys.HEAD, PoolRow.class, () -> new PoolRow(null, 0, 0, 0L, new ArrayList<>()));
+    this.outbox = new Outbox(now, table);
+    this.head = table.getOrAdd(Keys.HEAD, PoolRow.class, () -> newHead(null, 0));
+    this.ranks = new PoolRanks(table, head);
+  }
+
+  private static PoolRow newHead(@Nullable Integer size, long counter) {
+    return new PoolRow(size, 0, 0, counter, new ArrayList<>(), 0, 0, new ArrayList<>());
   }
 
   public static PoolStore open(Rows rows, RowCodec codec, Owner.OfPool pool, Instant now) {
@@ -45,9 +55,10 @@ public final class PoolStore {
   public static PoolStore recounted(Rows rows, RowCodec codec, Owner.OfPool pool, Instant now) {
     var table = new Table(rows, codec, pool.key());
     Integer size = table.ifReadable(Keys.HEAD, PoolRow.class).map(PoolRow::getSlots).orElse(null);
-    var head = new PoolRow(size, 0, 0, now.toEpochMilli(), new ArrayList<>());
+    PoolRow head = newHead(size, now.toEpochMilli());
+    var ranks = new PoolRanks(table, head);
     table.put(Keys.HEAD, head);
-    Stream.of(Keys.LINE, Keys.TIMERS, Keys.command(""))
+    Stream.of(Keys.LINE, Keys.RANKS, Keys.TIMERS, Keys.command(""))
         .flatMap(prefix -> table.keysUnder(prefix).stream())
         .forEach(table::delete);
     for (String key : table.keysUnder(Keys.TICKETS)) {
@@ -57,9 +68,14 @@ public final class PoolStore {
       } else if (ticket.getPlace() == null) {
         head.setUsed(head.getUsed() + 1);
       } else {
-        head.setWaiting(head.getWaiting() + 1);
+        ranks.countTicket(ticket.getPriority(), 1);
         table.put(ticket.getPlace(), new PointerRow(key));
       }
+    }
+    for (String key : table.keysUnder(Keys.BACKLOGS)) {
+      table
+          .ifReadable(key, PoolBacklogRow.class)
+          .ifPresentOrElse(backlog -> ranks.countBacklog(backlog, 1), () -> table.delete(key));
     }
     return new PoolStore(table, now);
   }
@@ -85,19 +101,79 @@ public final class PoolStore {
             new PoolStatus(
                 size(),
                 head.getUsed(),
-                head.getWaiting(),
+                ranks.total(),
                 List.copyOf(head.getHolders()),
-                List.of()))
+                ranks.listed()))
         : Optional.empty();
   }
 
-  /** The line is ordered by logical date, and then by arrival. */
-  public void join(Ticket ticket, Instant logicalDate) {
+  /** The line is ordered by priority, then by logical date, and then by arrival. */
+  public void join(PoolRequest request) {
+    Ticket ticket = request.getTicket();
     head.setCounter(head.getCounter() + 1);
-    head.setWaiting(head.getWaiting() + 1);
-    String place = Keys.byDate(Keys.LINE, logicalDate, Keys.sortable(head.getCounter()));
+    ranks.countTicket(request.getPriority(), 1);
+    String place =
+        Keys.placeInLine(request.getPriority(), request.getLogicalDate(), head.getCounter());
     table.insert(place, new PointerRow(Keys.ticket(ticket)));
-    table.insert(Keys.ticket(ticket), new PoolTicketRow(ticket, place));
+    table.insert(Keys.ticket(ticket), new PoolTicketRow(ticket, place, request.getPriority()));
+  }
+
+  /** It takes the place of what that run has said before. */
+  public void noteBacklog(PoolBacklog backlog) {
+    String key = Keys.backlog(backlog.getDagId(), backlog.getRunId());
+    PoolBacklogRow before = table.get(key, PoolBacklogRow.class);
+    if (before != null) {
+      ranks.countBacklog(before, -1);
+      table.delete(key);
+    }
+    if (!backlog.getTasks().isEmpty()) {
+      var row = new PoolBacklogRow(backlog.getTasks());
+      ranks.countBacklog(row, 1);
+      table.put(key, row);
+    }
+  }
+
+  /** Its tickets stay in line until {@link #dropWithdrawn} reaches them. */
+  public void withdraw(PoolWithdrawal withdrawal) {
+    head.getWithdrawals().add(new Withdrawing(withdrawal, 0L));
+  }
+
+  public boolean hasWithdrawals() {
+    return !head.getWithdrawals().isEmpty();
+  }
+
+  public boolean isWithdrawn(Ticket ticket) {
+    return head.getWithdrawals().stream().anyMatch(any -> covers(any.getWithdrawal(), ticket));
+  }
+
+  /** Goes on with the oldest withdrawal, over so many tickets. */
+  public void dropWithdrawn(int limit) {
+    Withdrawing oldest = head.getWithdrawals().get(0);
+    PoolWithdrawal withdrawal = oldest.getWithdrawal();
+    Collection<PoolTicketRow> rows =
+        table
+            .range(
+                Keys.ticket(withdrawal.getDagId(), oldest.getNext()),
+                Keys.ticket(withdrawal.getDagId(), withdrawal.getThrough() + 1),
+                false,
+                limit,
+                PoolTicketRow.class)
+            .values();
+    for (PoolTicketRow row : rows) {
+      oldest.setNext(row.getTicket().getNumber() + 1);
+      if (row.getPlace() != null && covers(withdrawal, row.getTicket())) {
+        release(row.getTicket());
+      }
+    }
+    if (rows.size() < limit) {
+      head.getWithdrawals().remove(0);
+    }
+  }
+
+  private static boolean covers(PoolWithdrawal withdrawal, Ticket ticket) {
+    return ticket.getDagId().equals(withdrawal.getDagId())
+        && ticket.getNumber() <= withdrawal.getThrough()
+        && (withdrawal.getRunId() == null || ticket.getRunId().equals(withdrawal.getRunId()));
   }
 
   public boolean isInLine(Ticket ticket) {
@@ -149,7 +225,7 @@ public final class PoolStore {
   private void leaveLine(PoolTicketRow row) {
     table.delete(requireNonNull(row.getPlace()));
     row.setPlace(null);
-    head.setWaiting(head.getWaiting() - 1);
+    ranks.countTicket(row.getPriority(), -1);
   }
 
   private PoolTicketRow rowOf(String key) {

@@ -28,6 +28,7 @@ public final class QueuedTasks {
   private final DagRow head;
   private final Runs runs;
   private @Nullable String askedFor;
+  private boolean dropsAll;
 
   QueuedTasks(DagRow head, Runs runs) {
     this.head = head;
@@ -39,6 +40,13 @@ public final class QueuedTasks {
     askedFor = runKey;
     head.getTurns().put(queue, turn);
     return runs.find(runKey).flatMap(run -> bestOn(queue, run));
+  }
+
+  /**
+   * Takes all the DAG's tasks off their queues. A run's come back with the next step that reads it.
+   */
+  public void dropAll() {
+    dropsAll = true;
   }
 
   /** It counts this step's changes only after {@link DagStore#changes}. */
@@ -56,7 +64,7 @@ public final class QueuedTasks {
         byRun.put(run.key().text(), entryOf(run));
       }
     }
-    return byRun.isEmpty() ? ReadyChanges.NONE : new ReadyChanges(false, byRun);
+    return byRun.isEmpty() && !dropsAll ? ReadyChanges.NONE : new ReadyChanges(dropsAll, byRun);
   }
 
   private static Optional<TaskRun> bestOn(String queue, Run run) {
@@ -99,7 +107,8 @@ public final class QueuedTasks {
   private static void visit(Run run, IntPredicate goesOn) {
     BitSet queued = run.tasks().indexes(PhaseSet.QUEUED);
     if (!queued.isEmpty()) {
-      if (run.isStopping()) {
+      queued.andNot(run.tasks().awaitingChange());
+      if (run.isStopping() || run.isDoomed()) {
         queued.and(run.version().teardowns);
       }
       run.version().inStartOrder(queued, goesOn);

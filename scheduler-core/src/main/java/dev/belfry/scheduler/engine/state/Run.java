@@ -7,10 +7,13 @@ import dev.belfry.events.Cause;
 import dev.belfry.events.RunState;
 import dev.belfry.events.RunType;
 import dev.belfry.model.TaskGraph;
+import dev.belfry.protocol.RankCount;
 import dev.belfry.state.PointerRow;
 import dev.belfry.state.RunRow;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +119,15 @@ public final class Run {
     return !is(RunState.QUEUED) && !is(RunState.RUNNING);
   }
 
+  /**
+   * Whether a change to many of its tasks, or the removal of their rows, goes on in a later step.
+   */
+  public boolean isChanging() {
+    return isArchived()
+        ? timers().due(RunTimer.ARCHIVE) != null
+        : tasks.anyAwaitsChange() || phase() == RunPhase.WITHDRAWN;
+  }
+
   public boolean isArchived() {
     return row.getShrunk();
   }
@@ -186,6 +198,18 @@ public final class Run {
     row.setRepairs(row.getRepairs() + 1);
   }
 
+  /** The pools that count some of its tasks as waiting without a ticket. */
+  public Set<String> poolsWithBacklog() {
+    return Set.copyOf(row.getBacklogs().keySet());
+  }
+
+  /** Returns whether that differs from what the pool was last told. */
+  public boolean noteBacklog(String pool, List<RankCount> tasks) {
+    List<RankCount> before =
+        tasks.isEmpty() ? row.getBacklogs().remove(pool) : row.getBacklogs().put(pool, tasks);
+    return !tasks.equals(requireNonNullElse(before, List.of()));
+  }
+
   /** Returns whether that differs from the status that was published last. */
   public boolean noteStatus(int hash) {
     boolean differs = hash != row.getStatusHash();
@@ -240,7 +264,7 @@ public final class Run {
   }
 
   public void enterArchived() {
-    tasks.deleteAll();
+    tasks.forgetSets();
     inputs().delete();
     timers().cancelAll();
     row.setShrunk(true);

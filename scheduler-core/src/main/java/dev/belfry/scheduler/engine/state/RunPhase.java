@@ -4,7 +4,7 @@ package dev.belfry.scheduler.engine.state;
 public enum RunPhase {
   /** It waits for a place, or for its previous run. */
   QUEUED,
-  /** It was stopped before it had started, and ends within the same step. */
+  /** It was stopped before it had started, and ends once its tasks have been cancelled. */
   WITHDRAWN,
   RUNNING,
   /** A cancel, a mark or its timeout has decided its outcome. Only teardowns still run. */

@@ -82,6 +82,15 @@ public final class RunTasks {
     return indexes(PhaseSet.FAILED, PhaseSet.UPSTREAM_FAILED);
   }
 
+  /** Those that are yet to be reset, cancelled or marked. */
+  public BitSet awaitingChange() {
+    return indexes(TaskFlag.TO_RESET, TaskFlag.TO_CANCEL, TaskFlag.TO_MARK);
+  }
+
+  public boolean anyAwaitsChange() {
+    return !awaitingChange().isEmpty();
+  }
+
   public boolean contains(TaskSet set, int index) {
     return live(set).get(index);
   }
@@ -96,6 +105,10 @@ public final class RunTasks {
 
   public void flag(TaskFlag flag, BitSet indexes) {
     live(flag).or(indexes);
+  }
+
+  public void unflag(TaskFlag flag, BitSet indexes) {
+    live(flag).andNot(indexes);
   }
 
   /** Has the conditions of these tasks looked at again. */
@@ -119,9 +132,28 @@ public final class RunTasks {
     return at(index);
   }
 
-  /** It reads the rows of all, those that the run's version no longer has included. */
-  public boolean anyHasTimer() {
-    return rows().values().stream().anyMatch(task -> !task.getTimers().isEmpty());
+  /** Whether a task that did not succeed has a deadline ahead. */
+  public boolean anyAwaitsDeadline() {
+    BitSet open = unsuccessful();
+    open.and(run.version().withDeadline);
+    return among(open).stream().anyMatch(task -> !task.peek().getTimers().isEmpty());
+  }
+
+  /** For a run that is archived. Returns false if there may be more than so many. */
+  public boolean deleteRows(int limit) {
+    String prefix = Keys.task(run.row.getKey(), "");
+    Map<String, TaskRow> rows = run.scope.table().under(prefix, limit, TaskRow.class);
+    rows.forEach(
+        (key, row) -> {
+          new TimerSet<TaskTimer>(
+                  run.scope.timers(),
+                  row.getTimers(),
+                  run.row.getKey(),
+                  key.substring(prefix.length()))
+              .cancelAll();
+          run.scope.table().delete(key);
+        });
+    return rows.size() < limit;
   }
 
   /** The ids of those that have a row. It needs no version. */
@@ -146,17 +178,6 @@ public final class RunTasks {
 
   private boolean hasStoredQueued() {
     return run.row.getTaskSets().containsKey(PhaseSet.QUEUED.name());
-  }
-
-  void deleteAll() {
-    rows().keySet().forEach(run.scope.table()::delete);
-    forgetSets();
-  }
-
-  private Map<String, TaskRow> rows() {
-    return run.scope
-        .table()
-        .under(Keys.task(run.row.getKey(), ""), Integer.MAX_VALUE, TaskRow.class);
   }
 
   BitSet live(TaskSet name) {

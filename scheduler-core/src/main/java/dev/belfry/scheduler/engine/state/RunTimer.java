@@ -4,7 +4,7 @@ import dev.belfry.state.TimerKind;
 
 /** The timers of a run. */
 public enum RunTimer implements Timer {
-  /** Starting its tasks ran out of budget, and goes on. */
+  /** Starting or changing its tasks ran out of budget, and goes on. */
   ADVANCE(TimerKind.CONTINUE),
   DEADLINE(TimerKind.DEADLINE),
   PUBLISH_STATUS(TimerKind.EXPLAIN),
@@ -12,6 +12,8 @@ public enum RunTimer implements Timer {
   LONG_RUNNING(TimerKind.LONG_RUNNING),
   /** An offer or a lease of one of its tasks may have run out. */
   WATCHDOG(TimerKind.PATROL),
+  /** The watchdog ran out of budget, and goes on. */
+  WATCHDOG_GOES_ON(TimerKind.WALK),
   ARCHIVE(TimerKind.RETENTION),
   SLA(TimerKind.SLA),
   TIMEOUT(TimerKind.TIMEOUT);

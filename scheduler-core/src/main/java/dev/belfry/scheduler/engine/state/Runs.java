@@ -223,6 +223,7 @@ public final class Runs {
     row.setLineage(List.of());
     row.setTaskSets(new HashMap<>());
     row.setTimers(new HashMap<>());
+    row.setBacklogs(new HashMap<>());
     row.setClearedOrMarked(replaces);
     row.setKeySalt(head.getSequence());
     if (replaces) {

@@ -8,9 +8,11 @@ import dev.belfry.state.DagRow;
 import dev.belfry.state.StopRow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A DAG's attempts that are stopping. There are usually none, and then no row is read. */
 public final class StopList {
@@ -48,15 +50,24 @@ public final class StopList {
 
   /**
    * Rows of format 0 note a stop on its task, and not when its worker was last heard. This gives
-   * each such stop its own row.
+   * each such stop its own row. A run never has both kinds, so its first stop speaks for all.
    */
   public void adopt(Run run, Duration lease) {
-    for (TaskRun task : run.tasks().in(TaskFlag.STOPPING)) {
+    BitSet stopping = run.tasks().indexes(TaskFlag.STOPPING);
+    if (stopping.isEmpty() || !run.tasks().at(stopping.nextSetBit(0)).peek().getStopping()) {
+      return;
+    }
+    for (TaskRun task : run.tasks().among(stopping)) {
       if (task.peek().getStopping()) {
         task.row().setStopping(false);
         add(task, task.attempt().checkAt().plus(lease));
       }
     }
+  }
+
+  public void walk(Walk walk, Consumer<Stop> visitor) {
+    walk.overRows(
+        Keys.STOPS, head.getStops(), StopRow.class, (key, row) -> visitor.accept(wrap(row)));
   }
 
   public void remove(Stop stop) {

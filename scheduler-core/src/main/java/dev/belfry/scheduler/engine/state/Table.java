@@ -149,6 +149,11 @@ final class Table {
     return keys;
   }
 
+  /** How many rows this step has read or changed so far. */
+  int touched() {
+    return entries.size();
+  }
+
   Map<String, byte @Nullable []> changes() {
     Map<String, byte @Nullable []> changes = new LinkedHashMap<>();
     entries.forEach(

@@ -15,5 +15,13 @@ public enum TaskFlag implements TaskSet {
   /** Its last attempt was told to stop, and may not have yet. */
   STOPPING,
   /** It is a teardown that must end before its setup runs again, and then runs once more. */
-  GOES_FIRST
+  GOES_FIRST,
+  /** It has been cleared with many others, and its turn to be reset is yet to come. */
+  TO_RESET,
+  /** The same for a task of a run that has been stopped. It comes after a reset. */
+  TO_CANCEL,
+  /** The same for a task of a run that has been marked a success. */
+  TO_MARK,
+  /** The watchdog has yet to look at its lease, in a round that takes several steps. */
+  UNCHECKED
 }

@@ -159,6 +159,11 @@ public final class TaskRun {
     return isIn(PhaseSet.SUCCEEDED) || isIn(PhaseSet.SKIPPED);
   }
 
+  /** Whether it is yet to be reset, cancelled or marked, so that its state no longer holds. */
+  public boolean awaitsChange() {
+    return isIn(TaskFlag.TO_RESET) || isIn(TaskFlag.TO_CANCEL) || isIn(TaskFlag.TO_MARK);
+  }
+
   public void flag(TaskFlag flag) {
     run.tasks().live(flag).set(index);
   }

@@ -17,7 +17,9 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -122,6 +124,15 @@ public final class Version {
         return;
       }
     }
+  }
+
+  /** The pools that these tasks name. */
+  public List<String> poolsOf(BitSet tasks) {
+    return tasks.stream()
+        .mapToObj(index -> graph.task(index).pool())
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
   }
 
   public BitSet tasksOfPool(String pool) {

@@ -8,6 +8,7 @@ import dev.belfry.state.WatchRow;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The watches that other DAGs have set on this one. Where there are none, no row is read. */
 public final class WatchList {
@@ -45,23 +46,45 @@ public final class WatchList {
         .map(row -> new StoredWatch(subject, row));
   }
 
-  public List<StoredWatch> all() {
-    return under(Keys.WATCHES);
+  public List<StoredWatch> first(int limit) {
+    return under(Keys.WATCHES, limit);
   }
 
-  public List<StoredWatch> onTask(String taskId) {
-    return under(prefixOf(taskId));
+  public List<StoredWatch> firstOnTask(String taskId, int limit) {
+    return under(prefixOf(taskId), limit);
   }
 
-  /** Whether another DAG waits for a run with this logical date, or for one that may follow it. */
+  public void walk(Walk walk, Consumer<StoredWatch> visitor) {
+    walk.overRows(
+        Keys.WATCHES,
+        head.getWatchers(),
+        WatchRow.class,
+        (key, row) -> visitor.accept(new StoredWatch(key, row)));
+  }
+
+  /**
+   * Whether another DAG waits for a run with this logical date, or for one that may follow it. It
+   * reads only the latest watch on each task.
+   */
   public boolean anyFrom(Instant logicalDate) {
-    return all().stream().anyMatch(stored -> !stored.watch().getAt().isBefore(logicalDate));
+    for (String end = Keys.endOf(Keys.WATCHES); head.getWatchers() > 0; ) {
+      Watch latest =
+          table.last(Keys.WATCHES, end, WatchRow.class).map(WatchRow::getWatch).orElse(null);
+      if (latest == null || !latest.getAt().isBefore(logicalDate)) {
+        return latest != null;
+      }
+      end = prefixOf(requireNonNullElse(latest.getTaskId(), ""));
+    }
+    return false;
   }
 
-  private List<StoredWatch> under(String prefix) {
+  private List<StoredWatch> under(String prefix, int limit) {
     return head.getWatchers() == 0
         ? List.of()
-        : table.under(prefix, head.getWatchers(), WatchRow.class).entrySet().stream()
+        : table
+            .under(prefix, Math.min(limit, head.getWatchers()), WatchRow.class)
+            .entrySet()
+            .stream()
             .map(row -> new StoredWatch(row.getKey(), row.getValue()))
             .toList();
   }

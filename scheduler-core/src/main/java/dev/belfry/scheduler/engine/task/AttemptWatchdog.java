@@ -1,6 +1,7 @@
 package dev.belfry.scheduler.engine.task;
 
 import dev.belfry.events.Cause;
+import dev.belfry.events.TaskState;
 import dev.belfry.model.text.Durations;
 import dev.belfry.protocol.AttemptId;
 import dev.belfry.protocol.Heartbeat;
@@ -11,13 +12,14 @@ import dev.belfry.scheduler.engine.state.PhaseSet;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.RunTimer;
 import dev.belfry.scheduler.engine.state.Runs;
+import dev.belfry.scheduler.engine.state.TaskFlag;
 import dev.belfry.scheduler.engine.state.TaskRun;
+import dev.belfry.scheduler.engine.state.Walk;
+import dev.belfry.scheduler.engine.state.Walks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /**
  * Finds the attempts whose worker has gone. A heartbeat only moves a time in its task's row; one
@@ -34,6 +36,7 @@ public final class AttemptWatchdog {
   private final Retries retries;
   private final Stops stops;
   private final Leases leases;
+  private final Walks walks;
 
   public AttemptWatchdog(
       Runs runs,
@@ -42,7 +45,8 @@ public final class AttemptWatchdog {
       TaskMachine machine,
       Retries retries,
       Stops stops,
-      Leases leases) {
+      Leases leases,
+      Walks walks) {
     this.runs = runs;
     this.outbox = outbox;
     this.statuses = statuses;
@@ -50,6 +54,7 @@ public final class AttemptWatchdog {
     this.retries = retries;
     this.stops = stops;
     this.leases = leases;
+    this.walks = walks;
   }
 
   /** An attempt that its worker no longer lists runs out, however healthy that worker is. */
@@ -71,54 +76,105 @@ public final class AttemptWatchdog {
       run.timers().setNoLaterThan(RunTimer.WATCHDOG, leases.now().plus(QUEUED_CHECK));
       statuses.changed(run);
     }
-    for (TaskRun task : runningIn(run)) {
-      Instant due = task.attempt().checkAt();
-      if (due.isAfter(leases.now())) {
-        task.attempt().watchUntil(due);
-      } else {
-        leases
-            .graceEnd()
-            .ifPresentOrElse(
-                task.attempt()::watchUntil,
-                () -> lose(task, "has been silent for " + Durations.format(leases.length())));
+    run.tasks().flag(TaskFlag.UNCHECKED, runningIn(run));
+    checkFlagged(run);
+  }
+
+  /** A move to another version drops the flags, and then the round starts over. */
+  public void goOn(Run run) {
+    if (run.tasks().anyIn(TaskFlag.UNCHECKED)) {
+      checkFlagged(run);
+    } else {
+      check(run);
+    }
+  }
+
+  private void checkFlagged(Run run) {
+    run.timers().cancel(RunTimer.WATCHDOG_GOES_ON);
+    for (TaskRun task : run.tasks().in(TaskFlag.UNCHECKED)) {
+      if (!outbox.hasBudget()) {
+        run.timers().set(RunTimer.WATCHDOG_GOES_ON, leases.now());
+        return;
       }
+      task.unflag(TaskFlag.UNCHECKED);
+      if (staysRunning(task)) {
+        checkLease(task);
+      }
+    }
+  }
+
+  private void checkLease(TaskRun task) {
+    Instant due = task.attempt().checkAt();
+    if (due.isAfter(leases.now())) {
+      task.attempt().watchUntil(due);
+    } else {
+      leases
+          .graceEnd()
+          .ifPresentOrElse(
+              task.attempt()::watchUntil,
+              () -> lose(task, "has been silent for " + Durations.format(leases.length())));
     }
   }
 
   public void workerJoined(WorkerId joined) {
-    Predicate<WorkerId> isReplaced =
-        holder -> holder.getName().equals(joined.getName()) && !holder.equals(joined);
-    stops.endAllOn(isReplaced);
-    for (Run run : runs.running()) {
-      if (run.tasks().anyIn(PhaseSet.QUEUED)) {
-        statuses.changed(run);
-      }
-      for (TaskRun task : runningIn(run)) {
-        if (isReplaced.test(task.attempt().worker())) {
-          lose(task, "was restarted");
-        }
-      }
-    }
+    endStops(walks.afterRestart(Walk.Kind.END_STOPS, joined));
+    loseAttempts(walks.afterRestart(Walk.Kind.LOSE_ATTEMPTS, joined));
+  }
+
+  public void endStops(Walk walk) {
+    stops.endAllOn(walk, holder -> replaces(walk.worker(), holder));
+  }
+
+  public void loseAttempts(Walk walk) {
+    walk.overTasks(
+        run -> {
+          // It may be the first worker of a queue, which `why` says that nobody serves.
+          if (run.tasks().anyIn(PhaseSet.QUEUED)) {
+            statuses.changed(run);
+          }
+          return runningIn(run);
+        },
+        task -> {
+          if (staysRunning(task) && replaces(walk.worker(), task.attempt().worker())) {
+            lose(task, "was restarted");
+          }
+        });
+  }
+
+  private static boolean replaces(WorkerId joined, WorkerId holder) {
+    return holder.getName().equals(joined.getName()) && !holder.equals(joined);
+  }
+
+  public void workerLeft(WorkerId worker, long unansweredFrom) {
+    requeueGrants(walks.afterLeaving(worker, unansweredFrom));
   }
 
   /**
-   * It has reported every attempt that it started, so these grants never reached it. They cost no
-   * retry.
+   * The worker has reported every attempt that it started, so these grants never reached it. They
+   * cost no retry.
    */
-  public void workerLeft(WorkerId worker, long unansweredFrom) {
-    for (Run run : runs.running()) {
-      for (TaskRun task : runningIn(run)) {
-        if (task.attempt().worker().equals(worker) && task.attempt().credit() >= unansweredFrom) {
-          machine.backOff(task, leases.now(), Duration.ZERO, Cause.LOST, null);
-        }
-      }
-    }
+  public void requeueGrants(Walk walk) {
+    walk.overTasks(
+        AttemptWatchdog::runningIn,
+        task -> {
+          if (staysRunning(task)
+              && task.attempt().worker().equals(walk.worker())
+              && task.attempt().credit() >= walk.credit()) {
+            machine.backOff(task, leases.now(), Duration.ZERO, Cause.LOST, null);
+          }
+        });
   }
 
-  private static List<TaskRun> runningIn(Run run) {
+  /** In a run that awaits its migration, it has the queued tasks too. */
+  private static BitSet runningIn(Run run) {
     BitSet running = run.tasks().indexes(PhaseSet.ACTIVE);
     running.andNot(run.tasks().indexes(PhaseSet.QUEUED));
-    return run.tasks().among(running);
+    return running;
+  }
+
+  /** One that is about to be told to stop hands its lease to that stop. */
+  private static boolean staysRunning(TaskRun task) {
+    return task.state() == TaskState.RUNNING && !task.awaitsChange();
   }
 
   private void lose(TaskRun task, String what) {

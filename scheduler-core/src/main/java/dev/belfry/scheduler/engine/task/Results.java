@@ -27,6 +27,7 @@ public final class Results {
   private final Retries retries;
   private final Stops stops;
   private final Observers<TaskObserver> observers;
+  private final BulkChanges bulk;
 
   public Results(
       Instant now,
@@ -34,13 +35,15 @@ public final class Results {
       TaskMachine machine,
       Retries retries,
       Stops stops,
-      Observers<TaskObserver> observers) {
+      Observers<TaskObserver> observers,
+      BulkChanges bulk) {
     this.now = now;
     this.runs = runs;
     this.machine = machine;
     this.retries = retries;
     this.stops = stops;
     this.observers = observers;
+    this.bulk = bulk;
   }
 
   /**
@@ -49,6 +52,7 @@ public final class Results {
    * @param writtenAt when Kafka took the result, which the attempt cannot have ended after
    */
   public void receive(AttemptResult result, Instant writtenAt) {
+    runs.taskAt(result.getAttempt()).ifPresent(bulk::catchUp);
     stops
         .confirm(result.getAttempt(), result.getWorker())
         .filter(stopped -> stopped.state() != TaskState.PENDING || Setups.isUp(stopped))

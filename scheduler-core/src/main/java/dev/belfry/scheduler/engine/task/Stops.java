@@ -11,6 +11,7 @@ import dev.belfry.scheduler.engine.state.Stop;
 import dev.belfry.scheduler.engine.state.StopList;
 import dev.belfry.scheduler.engine.state.TaskFlag;
 import dev.belfry.scheduler.engine.state.TaskRun;
+import dev.belfry.scheduler.engine.state.Walk;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -33,6 +34,7 @@ public final class Stops {
 
   void stopIfRunning(TaskRun task) {
     if (task.state() == TaskState.RUNNING) {
+      adopt(task.run());
       outbox.tellToStop(task.attempt().worker(), task.attempt().id());
       stops.add(task, task.attempt().checkAt());
     }
@@ -74,8 +76,14 @@ public final class Stops {
     return stops.of(attempt, worker).flatMap(this::end);
   }
 
-  void endAllOn(Predicate<WorkerId> isGone) {
-    stops.all().stream().filter(stop -> isGone.test(stop.worker())).forEach(this::end);
+  void endAllOn(Walk walk, Predicate<WorkerId> isGone) {
+    stops.walk(
+        walk,
+        stop -> {
+          if (isGone.test(stop.worker())) {
+            end(stop);
+          }
+        });
   }
 
   private Optional<TaskRun> end(Stop stop) {

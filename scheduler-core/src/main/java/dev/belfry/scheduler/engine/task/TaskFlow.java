@@ -56,7 +56,10 @@ public final class TaskFlow {
 
   /** Starts a ready task that has just been given a permit. Returns false if it cannot use that. */
   public boolean startWithPermit(TaskRun task) {
-    boolean starts = TaskLimit.canUsePermit(task.run()) && passesAllButPool(task);
+    boolean starts =
+        (task.isTeardown() || !task.run().isDoomed())
+            && TaskLimit.canUsePermit(task.run())
+            && passesAllButPool(task);
     if (starts) {
       queueing.begin(task);
     }
@@ -99,10 +102,13 @@ public final class TaskFlow {
             });
   }
 
-  /** Once a pool's line is full, its other tasks are taken out of those that are ready. */
+  /**
+   * Once a pool's line is full, its other tasks, none of a higher priority, are taken out of those
+   * that are ready.
+   */
   private void start(TaskRun task, BitSet ready) {
     String pool = task.spec().pool();
-    if (pool != null && TaskLimit.hasEnoughInLine(task.run(), pool)) {
+    if (pool != null && TaskLimit.hasEnoughInLine(task, pool)) {
       ready.andNot(task.run().version().tasksOfPool(pool));
     } else if (passesAllButPool(task) && gates.check(StartGates.Stage.POOL, task)) {
       queueing.begin(task);

@@ -25,11 +25,18 @@ public final class TaskLimit {
     return free(run) > 0;
   }
 
-  /** More tasks in a pool's line than the run could start would only hand their permits back. */
-  static boolean hasEnoughInLine(Run run, String pool) {
+  /**
+   * More tasks in a pool's line than the run could start would only hand their permits back. Those
+   * of a lower priority do not count, since this one would go before them.
+   */
+  static boolean hasEnoughInLine(TaskRun task, String pool) {
+    Run run = task.run();
     BitSet inLine = run.tasks().indexes(PhaseSet.IN_POOL_LINE);
     inLine.and(run.version().tasksOfPool(pool));
-    return inLine.cardinality() >= limitOf(run);
+    int priority = task.spec().priority();
+    return inLine.cardinality() >= limitOf(run)
+        && inLine.stream().filter(index -> run.graph().task(index).priority() >= priority).count()
+            >= limitOf(run);
   }
 
   /** For a task that is ready. */

@@ -13,10 +13,12 @@ import java.util.BitSet;
 public final class Teardowns implements TaskObserver {
   private final Instant now;
   private final TaskMachine machine;
+  private final BulkChanges bulk;
 
-  public Teardowns(Instant now, TaskMachine machine) {
+  public Teardowns(Instant now, TaskMachine machine, BulkChanges bulk) {
     this.now = now;
     this.machine = machine;
+    this.bulk = bulk;
   }
 
   @Override
@@ -51,7 +53,7 @@ public final class Teardowns implements TaskObserver {
         released.or(bracket.between());
       }
     }
-    run.tasks().among(toReset).forEach(machine::reset);
+    bulk.reset(run, toReset);
     run.tasks().flag(TaskFlag.RELEASED, released);
   }
 

@@ -44,8 +44,8 @@ public final class Comeback {
     switches.announce(dag.isPaused() ? DagChange.PAUSED : DagChange.RESUMED, List.of());
     stops.renewAll();
     for (Run run : runs.running()) {
-      run.tasks()
-          .in(PhaseSet.ACTIVE, PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE)
+      run.tasks().in(PhaseSet.ACTIVE, PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE).stream()
+          .filter(task -> !task.awaitsChange())
           .forEach(this::pickUp);
       run.noteChange();
     }

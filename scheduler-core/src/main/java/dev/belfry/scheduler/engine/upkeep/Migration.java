@@ -5,9 +5,13 @@ import dev.belfry.scheduler.engine.state.CallbackLedger;
 import dev.belfry.scheduler.engine.state.DagState;
 import dev.belfry.scheduler.engine.state.Definitions;
 import dev.belfry.scheduler.engine.state.PhaseSet;
-import dev.belfry.scheduler.engine.state.Run;
-import dev.belfry.scheduler.engine.state.Runs;
+import dev.belfry.scheduler.engine.state.RunTimer;
+import dev.belfry.scheduler.engine.state.TaskPhase;
+import dev.belfry.scheduler.engine.state.TaskRun;
+import dev.belfry.scheduler.engine.state.TimerSet;
 import dev.belfry.scheduler.engine.state.Versions;
+import dev.belfry.scheduler.engine.state.Walk;
+import dev.belfry.scheduler.engine.state.Walks;
 import dev.belfry.scheduler.engine.task.Stops;
 import java.time.Instant;
 
@@ -17,35 +21,38 @@ public final class Migration {
   private final DagState dag;
   private final Versions versions;
   private final Definitions definitions;
-  private final Runs runs;
+  private final Instant now;
   private final CallbackLedger callbacks;
   private final Stops stops;
   private final Forgetting forgetting;
+  private final Walks walks;
 
   public Migration(
       Instant expiry,
       DagState dag,
       Versions versions,
       Definitions definitions,
-      Runs runs,
+      Instant now,
       CallbackLedger callbacks,
       Stops stops,
-      Forgetting forgetting) {
+      Forgetting forgetting,
+      Walks walks) {
     this.expiry = expiry;
     this.dag = dag;
     this.versions = versions;
     this.definitions = definitions;
-    this.runs = runs;
+    this.now = now;
     this.callbacks = callbacks;
     this.stops = stops;
     this.forgetting = forgetting;
+    this.walks = walks;
   }
 
   public void run() {
     if (!dag.raiseFormat()) {
       return;
     }
-    runs.running().forEach(this::migrate);
+    migrateRuns(walks.begin(Walk.Kind.MIGRATE, ""));
     callbacks.dropOldLettersAt(expiry);
     if (dag.hasVersion()) {
       versions.stored().forEach(number -> definitions.versionStored(number, null));
@@ -56,12 +63,24 @@ public final class Migration {
     }
   }
 
-  private void migrate(Run run) {
-    stops.adopt(run);
-    run.tasks()
-        .in(PhaseSet.ACTIVE, PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE)
-        .forEach(task -> task.permit().notePool());
-    run.tasks().in(PhaseSet.ACTIVE).forEach(task -> task.enter(task.phase()));
-    run.noteChange();
+  /** A run that it has yet to reach works as it is, but its queued tasks are on no queue. */
+  public void migrateRuns(Walk walk) {
+    walk.overTasks(
+        run -> {
+          stops.adopt(run);
+          run.noteChange();
+          return run.tasks().indexes(PhaseSet.ACTIVE, PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE);
+        },
+        this::migrate);
+  }
+
+  private void migrate(TaskRun task) {
+    task.permit().notePool();
+    task.enter(task.phase());
+    TimerSet<RunTimer> timers = task.run().timers();
+    // The watchdog may have come by already, and seen no queued task.
+    if (task.phase() == TaskPhase.QUEUED && timers.due(RunTimer.WATCHDOG) == null) {
+      timers.set(RunTimer.WATCHDOG, now);
+    }
   }
 }

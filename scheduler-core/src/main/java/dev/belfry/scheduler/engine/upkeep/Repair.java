@@ -85,6 +85,8 @@ public final class Repair {
     // Queued runs may be many, so they go as those of a deleted DAG do.
     dag.doomRuns();
     dag.timers().set(DagTimer.CANCEL_DOOMED, now);
+    // The timer of the walks that were under way may have been among the damaged rows.
+    dag.timers().set(DagTimer.WALK, now);
   }
 
   private void replaceIfUnreadable(int number, @Nullable Dag successor) {

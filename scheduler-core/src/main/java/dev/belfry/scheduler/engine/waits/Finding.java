@@ -56,6 +56,9 @@ record Finding(WatchState state, String reason, @Nullable String remedy, @Nullab
     }
     String ofRun = run.dagId() + " " + run.id();
     String name = "the task " + taskId + " of " + ofRun;
+    if (task.awaitsChange()) {
+      return waiting(name + " has not ended", null);
+    }
     if (task.isIn(PhaseSet.SKIPPED)) {
       return new Finding(WatchState.SKIPPED, name + " was skipped", null, null);
     }

@@ -19,6 +19,8 @@ import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.Version;
 import dev.belfry.scheduler.engine.state.Versions;
+import dev.belfry.scheduler.engine.state.Walk;
+import dev.belfry.scheduler.engine.state.Walks;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,7 @@ public final class Followers implements RunObserver {
   private final Outbox outbox;
   private final Statuses statuses;
   private final RunMachine machine;
+  private final Walks walks;
 
   public Followers(
       Instant now,
@@ -45,7 +48,8 @@ public final class Followers implements RunObserver {
       FollowerList list,
       Outbox outbox,
       Statuses statuses,
-      RunMachine machine) {
+      RunMachine machine,
+      Walks walks) {
     this.now = now;
     this.dag = dag;
     this.versions = versions;
@@ -54,6 +58,7 @@ public final class Followers implements RunObserver {
     this.outbox = outbox;
     this.statuses = statuses;
     this.machine = machine;
+    this.walks = walks;
   }
 
   /** Tells the DAGs that this one has begun or ceased to follow. */
@@ -81,16 +86,18 @@ public final class Followers implements RunObserver {
 
   @Override
   public void outcomeChanged(Run run) {
-    if (run.is(RunState.SUCCESS) && run.type() != RunType.BACKFILL) {
-      for (String follower : list.followers()) {
-        List<String> lineage =
-            Stream.concat(run.inputs().lineage().stream(), Stream.of(dag.id())).toList();
-        outbox.send(
-            follower,
-            new RunSucceeded(
-                dag.id(), run.logicalDate(), run.intervalStart(), run.intervalEnd(), lineage));
-      }
+    if (run.is(RunState.SUCCESS) && run.type() != RunType.BACKFILL && list.hasFollowers()) {
+      List<String> lineage =
+          Stream.concat(run.inputs().lineage().stream(), Stream.of(dag.id())).toList();
+      tell(
+          walks.afterSuccess(
+              new RunSucceeded(
+                  dag.id(), run.logicalDate(), run.intervalStart(), run.intervalEnd(), lineage)));
     }
+  }
+
+  public void tell(Walk walk) {
+    list.walk(walk, follower -> outbox.send(follower, walk.success()));
   }
 
   /**

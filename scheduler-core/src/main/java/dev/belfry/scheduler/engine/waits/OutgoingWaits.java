@@ -73,10 +73,11 @@ public final class OutgoingWaits {
     }
   }
 
-  /** An answer to a watch that has been withdrawn since is dropped. */
+  /** An answer to a watch that has been withdrawn since, or is about to be, is dropped. */
   public void receive(WatchAnswer answer) {
     Ticket ticket = answer.getTicket();
     runs.task(ticket.getRunId(), ticket.getTaskId())
+        .filter(task -> !task.awaitsChange())
         .ifPresent(
             task ->
                 IntStream.range(0, task.watches().count())

@@ -40,7 +40,13 @@ record PastBlocker(Run previous, String taskId) {
                 ? Arrays.stream(graph.downstream(task.index()))
                 : IntStream.empty())
         .mapToObj(index -> graph.task(index).id())
-        .filter(id -> previous.tasks().withId(id).filter(earlier -> !earlier.isDone()).isPresent())
+        .filter(
+            id ->
+                previous
+                    .tasks()
+                    .withId(id)
+                    .filter(earlier -> !earlier.isDone() || earlier.awaitsChange())
+                    .isPresent())
         .findFirst()
         .map(id -> new PastBlocker(previous, id));
   }

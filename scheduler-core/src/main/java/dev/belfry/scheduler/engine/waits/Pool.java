@@ -4,13 +4,18 @@ import dev.belfry.client.Wrappers;
 import dev.belfry.protocol.PoolAnswer;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolRequest;
+import dev.belfry.protocol.PoolWithdrawal;
 import dev.belfry.protocol.Ticket;
 import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.scheduler.engine.state.PoolStore;
 
-/** A named limit on running tasks across DAGs. It grants its permits oldest logical date first. */
+/**
+ * A named limit on running tasks across DAGs. Its permits go by priority, and then oldest logical
+ * date first.
+ */
 public final class Pool {
   private static final int MAX_ANSWERS_PER_STEP = 500;
+  private static final int MAX_DROPPED_PER_STEP = 1000;
 
   private final Owner.OfPool owner;
   private final PoolStore store;
@@ -22,7 +27,7 @@ public final class Pool {
 
   /** The task hears at once whether it has a permit or stands in line. */
   public void request(PoolRequest request) {
-    store.join(request.getTicket(), request.getLogicalDate());
+    store.join(request);
     grant();
     if (store.isInLine(request.getTicket())) {
       answer(request.getTicket(), false);
@@ -31,6 +36,11 @@ public final class Pool {
 
   public void release(PoolRelease release) {
     store.release(release.getTicket());
+    grant();
+  }
+
+  public void withdraw(PoolWithdrawal withdrawal) {
+    store.withdraw(withdrawal);
     grant();
   }
 
@@ -45,8 +55,14 @@ public final class Pool {
 
   /** What is left over after a step's worth is granted in the next. */
   public void grant() {
-    if (hasWork()) {
+    if (store.hasWithdrawals()) {
+      store.dropWithdrawn(MAX_DROPPED_PER_STEP);
+    }
+    if (store.grantable() > 0) {
       for (Ticket ticket : store.firstInLine(Math.min(store.grantable(), MAX_ANSWERS_PER_STEP))) {
+        if (store.isWithdrawn(ticket)) {
+          return;
+        }
         store.grant(ticket);
         answer(ticket, true);
       }
@@ -54,7 +70,7 @@ public final class Pool {
   }
 
   public boolean hasWork() {
-    return store.grantable() > 0;
+    return store.grantable() > 0 || store.hasWithdrawals();
   }
 
   public void publishStatus() {

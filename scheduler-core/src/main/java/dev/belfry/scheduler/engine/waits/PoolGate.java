@@ -73,11 +73,11 @@ public final class PoolGate implements StartGate, TaskObserver {
     withdraw(task);
   }
 
-  /** An answer for a ticket that has been released since is dropped. */
+  /** An answer for a ticket that has been released since, or is about to be, is dropped. */
   public void receive(PoolAnswer answer) {
     Ticket ticket = answer.getTicket();
     runs.task(ticket.getRunId(), ticket.getTaskId())
-        .filter(task -> task.permit().hasTicket(ticket))
+        .filter(task -> task.permit().hasTicket(ticket) && !task.awaitsChange())
         .filter(task -> task.isIn(PhaseSet.ASKING_POOL) || task.isIn(PhaseSet.IN_POOL_LINE))
         .ifPresent(task -> receive(task, answer));
   }

@@ -19,11 +19,11 @@ import dev.belfry.scheduler.engine.state.Versions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Works out the answer to a watch, from this DAG's slots and runs. */
 public final class WatchCheck {
   private static final int SLOTS_PER_STEP = 2000;
+  private static final int RUNS_PER_STEP = 500;
 
   private final DagState dag;
   private final Versions versions;
@@ -47,7 +47,7 @@ public final class WatchCheck {
     this.archive = archive;
   }
 
-  /** Empty if there are more slots to look at than one step may. */
+  /** Empty if there are more slots or runs to look at than one step may. */
   Optional<WatchAnswer> answer(StoredWatch stored) {
     return find(stored)
         .map(
@@ -65,28 +65,42 @@ public final class WatchCheck {
       return Optional.of(Finding.waiting("there is no DAG " + dag.id(), null));
     }
     try {
-      return versions.current().hasTimetable()
-          ? ofSlots(stored)
-          : Optional.of(ofNewestRun(stored.watch()));
+      return versions.current().hasTimetable() ? ofSlots(stored) : ofNewestRun(stored);
     } catch (TimetableFault e) {
       return Optional.of(Finding.waiting(dag.id() + " is stopped: " + e.getMessage(), null));
     }
   }
 
-  private Finding ofNewestRun(Watch watch) {
+  private Optional<Finding> ofNewestRun(StoredWatch stored) {
+    Watch watch = stored.watch();
     Instant at = watch.getAt();
     Run newest = runs.newestBy(at).orElse(null);
     if (newest == null) {
-      return Finding.waiting(
-          dag.id() + " has no run by " + at,
-          "belfry trigger " + dag.id() + " --logical-date " + at);
+      return Optional.of(
+          Finding.waiting(
+              dag.id() + " has no run by " + at,
+              "belfry trigger " + dag.id() + " --logical-date " + at));
     }
     Instant date = newest.logicalDate();
-    List<Run> earlier =
-        watch.getSpanMs() == 0
-            ? List.of()
-            : runs.between(date.minusMillis(watch.getSpanMs() - 1), date, Integer.MAX_VALUE);
-    return Stream.concat(earlier.stream(), Stream.of(newest))
+    Instant before = date.minusMillis(watch.getSpanMs());
+    Instant from = Times.later(before, stored.metThrough().orElse(before)).plusMillis(1);
+    List<Run> earlier = runs.between(from, date, RUNS_PER_STEP);
+    if (earlier.size() < RUNS_PER_STEP) {
+      return Optional.of(ofRuns(watch, earlier).followedBy(ofRuns(watch, List.of(newest)), watch));
+    }
+    // Progress is noted by date, so all runs of the last date are taken together.
+    Instant through =
+        earlier.stream().map(Run::logicalDate).sorted().toList().get(RUNS_PER_STEP - 1);
+    Finding found = ofRuns(watch, runs.between(from, through, Integer.MAX_VALUE));
+    if (!found.isMet()) {
+      return Optional.of(found.followedBy(ofRuns(watch, List.of(newest)), watch));
+    }
+    stored.noteMetThrough(through);
+    return Optional.empty();
+  }
+
+  private Finding ofRuns(Watch watch, List<Run> inOrder) {
+    return inOrder.stream()
         .map(run -> Finding.of(run, watch.getTaskId(), versions.current()))
         .reduce(Finding.MET, (first, later) -> first.followedBy(later, watch));
   }
