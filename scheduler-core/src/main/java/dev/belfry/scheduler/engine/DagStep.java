@@ -34,7 +34,7 @@ final class DagStep implements Input.Handler {
   /** The same for a DAG that was set aside. If what was wrong still is, it throws. */
   void comeBack() {
     store.versions.stored().forEach(store.versions::get);
-    store.dag.comeBack();
+    store.dag.comeBack(store.now);
     catchUp();
     parts.comeback().run();
     held.applyResults();

@@ -92,6 +92,8 @@ final class DagTimers implements Timer.Handler {
       case END_STOPS -> parts.watchdog.endStops(walk);
       case LOSE_ATTEMPTS -> parts.watchdog.loseAttempts(walk);
       case MIGRATE -> parts.migration().migrateRuns(walk);
+      case PICK_UP_TASKS -> parts.comeback().pickUpTasks(walk);
+      case RENEW_STOPS -> parts.stops.renewAll(walk);
       case REQUEUE_GRANTS -> parts.watchdog.requeueGrants(walk);
       case REVIEW_WATCHES -> parts.incomingWaits.reviewAll(walk);
       case TELL_FOLLOWERS -> parts.followers.tell(walk);

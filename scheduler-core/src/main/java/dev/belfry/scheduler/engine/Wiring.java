@@ -1,5 +1,6 @@
 package dev.belfry.scheduler.engine;
 
+import dev.belfry.model.text.Times;
 import dev.belfry.protocol.DagStatus;
 import dev.belfry.protocol.RunStatus;
 import dev.belfry.scheduler.engine.alerts.AlertEvents;
@@ -163,7 +164,11 @@ final class Wiring {
         new Statuses(settings.explains(), now, dag, outbox, this::statusOfDag, this::statusOf);
 
     var taskObservers = new Observers<TaskObserver>();
-    leases = new Leases(settings.workerTimeout(), now, upSince);
+    leases =
+        new Leases(
+            settings.workerTimeout(),
+            now,
+            Times.later(upSince, Times.earlier(dag.cameBackAt(), now)));
     stops = new Stops(store.stops, runs, outbox, leases);
     taskMachine = new TaskMachine(now, stateEvents, stops, gates, taskObservers);
     bulk = new BulkChanges(outbox, taskMachine);
@@ -398,7 +403,7 @@ final class Wiring {
   }
 
   Comeback comeback() {
-    return new Comeback(store.dag, store.runs, taskMachine, stops, leases, switches);
+    return new Comeback(store.dag, taskMachine, stops, leases, switches, store.walks);
   }
 
   Repair repair() {
@@ -411,7 +416,8 @@ final class Wiring {
         store.damagedRows,
         taskMachine,
         runQueue,
-        runMachine);
+        runMachine,
+        store.walks);
   }
 
   private DagStatus statusOfDag() {

@@ -29,6 +29,11 @@ final class Dice {
     return choices.get(below(choices.size()));
   }
 
+  /** The key of a DAG or a task, or nothing. */
+  String priority() {
+    return maybe(3, ", priority: " + (below(5) - 2));
+  }
+
   /** The keys of a rule that say how an attempt goes. */
   String attempt(int mostMinutes) {
     return oneIn(5)

@@ -46,6 +46,7 @@ final class Driven {
   Instant upSince = Instant.EPOCH;
 
   final MemoryRows rows = new MemoryRows();
+  final Load load = new Load();
   final ReadyIndex ready = new ReadyIndex();
   private final EngineSettings settings;
   private long credits;
@@ -87,7 +88,9 @@ final class Driven {
   /** Returns what this input alone put out. */
   List<SpecificRecord> apply(Input input) {
     Outcome outcome =
-        engine.apply(rows, Owner.of("d"), input, new Moment(now, upSince, clockShift));
+        engine.apply(
+            load.counting(rows), Owner.of("d"), input, new Moment(now, upSince, clockShift));
+    load.add(outcome);
     rows.apply(outcome);
     ready.update("d", outcome.ready());
     wakeAt = outcome.wakeAt();
@@ -201,6 +204,15 @@ final class Driven {
         .filter(type::isInstance)
         .map(type::cast)
         .toList();
+  }
+
+  /** Takes one of the steps that are due. Returns false if there is none. */
+  boolean wake() {
+    boolean isDue = wakeAt != null && !wakeAt.isAfter(now);
+    if (isDue) {
+      apply(new Input.Wake(now));
+    }
+    return isDue;
   }
 
   void pass(Duration time) {

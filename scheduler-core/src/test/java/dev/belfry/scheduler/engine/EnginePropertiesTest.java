@@ -61,7 +61,8 @@ import org.apache.avro.specific.SpecificRecord;
 
 class EnginePropertiesTest {
   private static final Pattern PASSING_ROW =
-      Pattern.compile(" (unfinished|queue|parked|watch|ticket|line|forecast|stop)/");
+      Pattern.compile(
+          " (unfinished|queue|parked|watch|ticket|line|rank|backlog|walk|forecast|stop)/");
   private static final Duration LONG_ENOUGH = Duration.ofHours(40);
 
   @Provide

@@ -113,7 +113,10 @@ public final class Invariants {
             ? listed
             : waiting.stream()
                 .flatMap(id -> after.runs.task(id.run(), id.task()).stream())
-                .filter(task -> !task.run().isStopping() || task.isTeardown())
+                .filter(task -> !task.awaitsChange())
+                .filter(
+                    task ->
+                        !(task.run().isStopping() || task.run().isDoomed()) || task.isTeardown())
                 .count();
     require(
         listed == mayStart, () -> listed + " tasks are on queues, but " + mayStart + " may start");

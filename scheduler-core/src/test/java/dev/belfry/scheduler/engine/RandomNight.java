@@ -26,6 +26,7 @@ public final class RandomNight {
   final Map<String, Integer> maxTasks = new HashMap<>();
 
   private final Dice dice;
+  private final String workers;
   private final List<String> dags = new ArrayList<>();
   private final List<String> rules = new ArrayList<>();
   private final List<String> steps = new ArrayList<>();
@@ -53,6 +54,7 @@ public final class RandomNight {
       add(CALM, "publish: " + document(dag));
       add(CALM, "resume: " + dag);
     }
+    workers = dice.maybe(2, "\nworkers: " + (1 + dice.below(4)));
   }
 
   private void add(Instant at, String step) {
@@ -64,6 +66,7 @@ public final class RandomNight {
         + START
         + "\nuntil: "
         + until
+        + workers
         + Stream.of(Map.entry("dags", dags), Map.entry("tasks", rules), Map.entry("steps", steps))
             .map(list -> "\n" + list.getKey() + ":\n  - " + String.join("\n  - ", list.getValue()))
             .collect(joining());
@@ -130,7 +133,8 @@ public final class RandomNight {
             dice.oneIn(2),
             maxRuns.get(dag),
             maxTasks.get(dag),
-            dice.maybe(5, ", depends_on_previous_run: true")
+            dice.priority()
+                + dice.maybe(5, ", depends_on_previous_run: true")
                 + dice.maybe(2, ", sla: 40m")
                 + dice.maybe(2, ", deadline: 90m")
                 + dice.maybe(5, ", dagrun_timeout: 2h")
@@ -150,7 +154,8 @@ public final class RandomNight {
   private String conditions(String dag) {
     String other = dice.pick(DAGS);
     String keys =
-        dice.maybe(4, ", depends_on_past: true")
+        dice.priority()
+            + dice.maybe(4, ", depends_on_past: true")
             + dice.maybe(8, ", wait_for_downstream: true")
             + dice.maybe(4, ", pool: db")
             + dice.maybe(4, ", retries: 1")

@@ -44,9 +44,15 @@ final class RandomStorm {
               .formatted(
                   START.plusSeconds(60L * dice.below(70)), operation(dice.oneIn(5) ? "b" : "a")));
     }
-    return "{from: %s, until: %s, dags: [%s, %s], tasks: %s, steps: %s}"
+    return "{from: %s, until: %s%s, dags: [%s, %s], tasks: %s, steps: %s}"
         .formatted(
-            START, START.plus(Duration.ofDays(1)), document("a"), document("b"), rules, steps);
+            START,
+            START.plus(Duration.ofDays(1)),
+            dice.maybe(2, ", workers: " + (1 + dice.below(3))),
+            document("a"),
+            document("b"),
+            rules,
+            steps);
   }
 
   private String operation(String dag) {
@@ -120,7 +126,7 @@ final class RandomStorm {
             dag,
             1 + dice.below(2),
             1 + dice.below(3),
-            dice.maybe(6, ", dagrun_timeout: 25m"),
+            dice.priority() + dice.maybe(6, ", dagrun_timeout: 25m"),
             String.join(", ", tasks));
   }
 
@@ -129,6 +135,8 @@ final class RandomStorm {
   }
 
   private String teardownOptions() {
-    return dice.maybe(4, ", pool: db") + dice.maybe(3, ", retries: 1, retry_delay: 3m");
+    return dice.priority()
+        + dice.maybe(4, ", pool: db")
+        + dice.maybe(3, ", retries: 1, retry_delay: 3m");
   }
 }

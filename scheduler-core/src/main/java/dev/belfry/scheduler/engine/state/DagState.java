@@ -1,6 +1,7 @@
 package dev.belfry.scheduler.engine.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.belfry.state.DagRow;
 import java.time.Instant;
@@ -191,7 +192,14 @@ public final class DagState {
     head.setSuspendedUntil(time);
   }
 
-  public void comeBack() {
+  /** When it last came back from being set aside, or the epoch. */
+  public Instant cameBackAt() {
+    return requireNonNullElse(head.getCameBackAt(), Instant.EPOCH);
+  }
+
+  public void comeBack(Instant now) {
+    head.setCameBackAt(now);
+    head.setReleasedThrough(head.getCounter());
     head.setSetAside(null);
     head.setSuspendedUntil(null);
   }

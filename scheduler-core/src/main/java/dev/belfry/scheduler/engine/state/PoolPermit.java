@@ -23,6 +23,15 @@ public final class PoolPermit {
     return Objects.equals(task.peek().getPoolTicket(), ticket.getNumber());
   }
 
+  /**
+   * For a task that is not running: whether its pool had the ticket back while the DAG was set
+   * aside.
+   */
+  public boolean isVoid() {
+    Long number = task.peek().getPoolTicket();
+    return number != null && number <= task.run().scope.head().getReleasedThrough();
+  }
+
   public void request(String pool) {
     Scope scope = task.run().scope;
     task.row().setPoolTicket(DagState.nextNumber(scope.head()));

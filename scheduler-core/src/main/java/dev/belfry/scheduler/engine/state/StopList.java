@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -100,14 +99,6 @@ public final class StopList {
   public boolean anyIn(Run run) {
     return head.getStops() > 0
         && !table.under(Keys.stop(run.row.getKey(), ""), 1, StopRow.class).isEmpty();
-  }
-
-  public List<Stop> all() {
-    return head.getStops() == 0
-        ? List.of()
-        : table.under(Keys.STOPS, head.getStops(), StopRow.class).values().stream()
-            .map(this::wrap)
-            .toList();
   }
 
   Stop wrap(StopRow row) {

@@ -2,6 +2,7 @@ package dev.belfry.scheduler.engine.state;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,12 @@ final class Table {
   private final NavigableSet<String> sortedKeys = new TreeSet<>();
 
   private final List<String> unsortedKeys = new ArrayList<>();
+
+  /**
+   * A step may take the first row of a range and delete it, hundreds of times. By the start of such
+   * a range, this has the key before which the store has nothing more to tell.
+   */
+  private final Map<String, String> drainedUpTo = new HashMap<>();
 
   Table(Rows rows, RowCodec codec, String owner) {
     this.rows = rows;
@@ -112,16 +119,7 @@ final class Table {
     if (from.compareTo(to) >= 0) {
       return found;
     }
-    int[] live = {0};
-    rows.scan(
-        prefix + from,
-        prefix + to,
-        backwards,
-        (fullKey, bytes) -> {
-          String key = fullKey.substring(prefix.length());
-          Entry entry = entries.get(key);
-          return (entry != null ? entry : load(key, bytes, type)).row == null || ++live[0] < limit;
-        });
+    loadRange(from, to, backwards, limit, type);
     sortedKeys.addAll(unsortedKeys);
     unsortedKeys.clear();
     NavigableSet<String> known = sortedKeys.subSet(from, true, to, false);
@@ -135,6 +133,31 @@ final class Table {
       }
     }
     return found;
+  }
+
+  /** Reads a range until it has met so many rows that this step has not deleted. */
+  private void loadRange(
+      String from, String to, boolean backwards, int limit, Class<? extends SpecificRecord> type) {
+    String start = backwards ? from : drainedUpTo.getOrDefault(from, from);
+    if (start.compareTo(to) >= 0) {
+      return;
+    }
+    int[] live = {0};
+    rows.scan(
+        prefix + start,
+        prefix + to,
+        backwards,
+        (fullKey, bytes) -> {
+          String key = fullKey.substring(prefix.length());
+          Entry entry = entries.get(key);
+          if ((entry != null ? entry : load(key, bytes, type)).row != null) {
+            return ++live[0] < limit;
+          }
+          if (!backwards && live[0] == 0) {
+            drainedUpTo.put(from, key);
+          }
+          return true;
+        });
   }
 
   /** The stored keys that this step has not deleted. It decodes no row. */

@@ -31,6 +31,9 @@ public final class Walk {
     /** A worker has started again, so what it was running is lost. */
     LOSE_ATTEMPTS,
     MIGRATE,
+    /** The DAG has come back from being set aside. */
+    PICK_UP_TASKS,
+    RENEW_STOPS,
     /** A worker has left without reading its last grants. */
     REQUEUE_GRANTS,
     REVIEW_WATCHES,

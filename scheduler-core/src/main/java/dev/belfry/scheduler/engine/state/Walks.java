@@ -91,8 +91,17 @@ public final class Walks {
         owner.accept(new Walk(this, row, true));
       }
     }
+    mendTimer();
+  }
+
+  /**
+   * Sets their timer if any is stored, and cancels it otherwise. A repair may have dropped either.
+   */
+  public void mendTimer() {
     if (table.under(Keys.WALKS, 1, WalkRow.class).isEmpty()) {
       dag.timers().cancel(DagTimer.WALK);
+    } else {
+      dag.timers().set(DagTimer.WALK, now);
     }
   }
 

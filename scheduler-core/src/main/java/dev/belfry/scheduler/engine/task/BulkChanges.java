@@ -53,13 +53,18 @@ public final class BulkChanges {
     goOn(run);
   }
 
-  /** Among many, running attempts go first, and then the tasks that may hold a permit. */
+  /** Among many, running attempts go first, and then the tasks that may have a ticket. */
   public void goOn(Run run) {
     RunTasks tasks = run.tasks();
     if (tasks.awaitingChange().cardinality() > FEW) {
       BitSet running = tasks.indexes(PhaseSet.ACTIVE);
       running.andNot(tasks.indexes(PhaseSet.QUEUED));
       change(run, running);
+      // More than a few tickets of a stopped run have left their pools by a withdrawal.
+      BitSet inLine = tasks.indexes(PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE);
+      if (inLine.cardinality() <= FEW) {
+        change(run, inLine);
+      }
       change(run, tasks.indexes(PhaseSet.QUEUED));
     }
     change(run, tasks.awaitingChange());

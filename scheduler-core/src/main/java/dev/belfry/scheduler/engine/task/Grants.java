@@ -9,6 +9,7 @@ import dev.belfry.scheduler.engine.output.RunUrls;
 import dev.belfry.scheduler.engine.output.TemplateValues;
 import dev.belfry.scheduler.engine.state.Outbox;
 import dev.belfry.scheduler.engine.state.TaskRun;
+import java.time.Duration;
 import java.util.Optional;
 
 /** Gives a queued attempt to the one worker that may start it. */
@@ -28,6 +29,11 @@ public final class Grants {
   }
 
   public void grant(TaskRun task, WorkerId worker, long credit) {
+    if (task.permit().isVoid()) {
+      // Its DAG has just come back, and has yet to pick this task up.
+      machine.backOff(task, leases.now(), Duration.ZERO, Cause.LOST, null);
+      return;
+    }
     machine.start(task, worker);
     task.attempt().noteCredit(credit);
     task.attempt().watchUntil(leases.renewedEnd());

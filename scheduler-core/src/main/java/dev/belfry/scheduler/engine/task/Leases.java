@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * How long an attempt may go without being heard of.
  *
- * @param upSince when the scheduler last came back from being away
+ * @param upSince when the scheduler last came back from being away, or the DAG from being set aside
  */
 public record Leases(Duration length, Instant now, Instant upSince) {
   private static final Duration MAX_GRACE = Duration.ofMinutes(1);

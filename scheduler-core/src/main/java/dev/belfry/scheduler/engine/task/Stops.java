@@ -56,8 +56,8 @@ public final class Stops {
     stops.of(attempt, worker).ifPresent(this::renew);
   }
 
-  public void renewAll() {
-    stops.all().forEach(this::renew);
+  public void renewAll(Walk walk) {
+    stops.walk(walk, this::renew);
   }
 
   private void renew(Stop stop) {

@@ -21,6 +21,7 @@ import dev.belfry.scheduler.engine.state.Runs;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.state.Unreadable;
 import dev.belfry.scheduler.engine.state.Versions;
+import dev.belfry.scheduler.engine.state.Walks;
 import dev.belfry.scheduler.engine.task.TaskMachine;
 import java.time.Instant;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Repair {
   private final TaskMachine tasks;
   private final RunQueue queue;
   private final RunMachine machine;
+  private final Walks walks;
 
   public Repair(
       Instant now,
@@ -53,7 +55,8 @@ public final class Repair {
       DamagedRows rows,
       TaskMachine tasks,
       RunQueue queue,
-      RunMachine machine) {
+      RunMachine machine,
+      Walks walks) {
     this.now = now;
     this.dag = dag;
     this.versions = versions;
@@ -63,6 +66,7 @@ public final class Repair {
     this.tasks = tasks;
     this.queue = queue;
     this.machine = machine;
+    this.walks = walks;
   }
 
   /**
@@ -79,14 +83,13 @@ public final class Repair {
     rows.recount();
     List<Run> all = runs.all();
     all.stream().filter(run -> run.is(RunState.QUEUED)).forEach(queue::add);
-    dag.comeBack();
+    dag.comeBack(now);
     held.dropSuspects();
     all.stream().filter(run -> run.is(RunState.RUNNING)).forEach(this::cancel);
     // Queued runs may be many, so they go as those of a deleted DAG do.
     dag.doomRuns();
     dag.timers().set(DagTimer.CANCEL_DOOMED, now);
-    // The timer of the walks that were under way may have been among the damaged rows.
-    dag.timers().set(DagTimer.WALK, now);
+    walks.mendTimer();
   }
 
   private void replaceIfUnreadable(int number, @Nullable Dag successor) {

@@ -78,6 +78,7 @@ public final class PoolGate implements StartGate, TaskObserver {
     Ticket ticket = answer.getTicket();
     runs.task(ticket.getRunId(), ticket.getTaskId())
         .filter(task -> task.permit().hasTicket(ticket) && !task.awaitsChange())
+        .filter(task -> !task.permit().isVoid())
         .filter(task -> task.isIn(PhaseSet.ASKING_POOL) || task.isIn(PhaseSet.IN_POOL_LINE))
         .ifPresent(task -> receive(task, answer));
   }
