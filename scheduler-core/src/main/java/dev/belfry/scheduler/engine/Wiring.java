@@ -388,7 +388,8 @@ final class Wiring {
         store.callbacks,
         stops,
         forgetting,
-        store.walks);
+        store.walks,
+        taskMachine);
   }
 
   ClockJumps clockJumps() {

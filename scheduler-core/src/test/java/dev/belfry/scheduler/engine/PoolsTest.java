@@ -6,10 +6,13 @@ import static dev.belfry.scheduler.engine.Floods.trigger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.commands.CommandKind;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.model.Limits;
+import dev.belfry.protocol.Grant;
 import dev.belfry.protocol.PoolRelease;
 import dev.belfry.protocol.PoolStatus;
 import dev.belfry.protocol.Ticket;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -115,5 +118,31 @@ class PoolsTest {
     pool.converse();
     assertThat(pool.granted).hasSize(3);
     assertThat(dag.start().getTaskId()).isEqualTo("down");
+  }
+
+  @Test
+  void aPermitThatWasGivenBackStartsNothingHalfWayThroughAComeback() {
+    var dag = new Driven(POOLED + "max_active_runs: 2000, tasks: {a: {shell: x}}");
+    var pool = new DrivenPool(dag, 2000);
+    trigger(dag, 2000);
+    pool.converse();
+    byte[] version = dag.store("version/1", new byte[] {1});
+    dag.restart();
+    dag.pass(Duration.ofMinutes(2));
+    pool.readMail();
+    assertThat(pool.status.getUsed()).isZero();
+
+    dag.store("version/1", version);
+    dag.now = dag.now.plusSeconds(60);
+    dag.wake();
+    String lastRun = dag.keys().stream().filter(key -> key.startsWith("run/")).toList().get(1999);
+    dag.apply(
+        new Input.FreeSlot(Driven.WORKER, 1, "default", lastRun.substring("run/".length()), 1));
+    assertThat(dag.all(Grant.class)).isEmpty();
+    assertThat(dag.last(TaskStateChanged.class).getRunId()).isEqualTo("r1999");
+
+    pool.converse();
+    assertThat(pool.status.getUsed()).isEqualTo(2000);
+    assertThat(dag.ready.tasksOn("default")).isEqualTo(2000);
   }
 }

@@ -200,6 +200,11 @@ public final class TaskMachine {
     }
   }
 
+  /** Puts it in the sets of its phase, of which an earlier release had fewer. */
+  public void rebuildPhase(TaskRun task) {
+    task.enter(task.phase());
+  }
+
   private static TaskPhase next(TaskRun task, Change change) {
     return TABLE.next(task.phase(), change);
   }

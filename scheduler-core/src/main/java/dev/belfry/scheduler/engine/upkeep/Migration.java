@@ -13,6 +13,7 @@ import dev.belfry.scheduler.engine.state.Versions;
 import dev.belfry.scheduler.engine.state.Walk;
 import dev.belfry.scheduler.engine.state.Walks;
 import dev.belfry.scheduler.engine.task.Stops;
+import dev.belfry.scheduler.engine.task.TaskMachine;
 import java.time.Instant;
 
 /** Brings the rows of an earlier release up to date, when their DAG first takes a step. */
@@ -26,6 +27,7 @@ public final class Migration {
   private final Stops stops;
   private final Forgetting forgetting;
   private final Walks walks;
+  private final TaskMachine machine;
 
   public Migration(
       Instant expiry,
@@ -36,7 +38,8 @@ public final class Migration {
       CallbackLedger callbacks,
       Stops stops,
       Forgetting forgetting,
-      Walks walks) {
+      Walks walks,
+      TaskMachine machine) {
     this.expiry = expiry;
     this.dag = dag;
     this.versions = versions;
@@ -46,6 +49,7 @@ public final class Migration {
     this.stops = stops;
     this.forgetting = forgetting;
     this.walks = walks;
+    this.machine = machine;
   }
 
   public void run() {
@@ -76,7 +80,7 @@ public final class Migration {
 
   private void migrate(TaskRun task) {
     task.permit().notePool();
-    task.enter(task.phase());
+    machine.rebuildPhase(task);
     TimerSet<RunTimer> timers = task.run().timers();
     // The watchdog may have come by already, and seen no queued task.
     if (task.phase() == TaskPhase.QUEUED && timers.due(RunTimer.WATCHDOG) == null) {
