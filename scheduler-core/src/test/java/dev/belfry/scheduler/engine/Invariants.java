@@ -97,6 +97,9 @@ public final class Invariants {
    */
   private void checkQueues(Turn turn, DagStore after) {
     Map<String, ReadyRow> entries = ready.computeIfAbsent(turn.owner(), any -> new HashMap<>());
+    if (turn.outcome().ready().dropsAll()) {
+      entries.clear();
+    }
     entries.putAll(turn.outcome().ready().byRun());
     entries.values().removeIf(Objects::isNull);
     Set<TaskId> waiting = queued.getOrDefault(turn.owner(), Set.of());
@@ -110,7 +113,10 @@ public final class Invariants {
             ? listed
             : waiting.stream()
                 .flatMap(id -> after.runs.task(id.run(), id.task()).stream())
-                .filter(task -> !task.run().isStopping() || task.isTeardown())
+                .filter(task -> !task.awaitsChange())
+                .filter(
+                    task ->
+                        !(task.run().isStopping() || task.run().isDoomed()) || task.isTeardown())
                 .count();
     require(
         listed == mayStart, () -> listed + " tasks are on queues, but " + mayStart + " may start");
