@@ -44,6 +44,7 @@ final class HeldAttempts {
 
   private final WorkerId worker;
   private final Credits credits;
+  private final ResultBatch results;
   private final ReportSender reporter;
   private final Function<AttemptId, AttemptLog> logs;
   private final WorkRunner runner;
@@ -62,6 +63,7 @@ final class HeldAttempts {
       WorkerClock clock) {
     this.worker = worker;
     this.credits = new Credits(worker, capacity);
+    this.results = new ResultBatch(capacity, clock);
     this.reporter = reporter;
     this.logs = logs;
     this.runner = runner;
@@ -121,7 +123,7 @@ final class HeldAttempts {
   private void startIfInTime(Grant grant, Credits.Slot slot) {
     var lease = new Lease(Duration.ofMillis(grant.getLeaseMs()), slot.creditedAt(), clock);
     if (lease.isHalfGone()) {
-      finish(grant.getAttempt(), slot, notStarted(grant.getAttempt()));
+      send(slot, notStarted(grant.getAttempt()));
     } else {
       Metrics.timer("belfry.queue.wait", "queue", slot.queue())
           .record(grant.getWaitedMs(), TimeUnit.MILLISECONDS);
@@ -180,12 +182,38 @@ final class HeldAttempts {
     running.remove(attempt);
     if (result == null) {
       credits.free();
+      giveCredits();
     } else {
-      credits.release(slot, clock.nanoTime()).ifPresent(result::setCredit);
-      reporter.tell(attempt.getDagId(), result);
+      results.add(slot, result);
+      sendResultsWhenDue();
     }
-    giveCredits();
     notifyAll();
+  }
+
+  /**
+   * The thread of a batch's first attempt waits for the others, unless one of those sends the
+   * batch.
+   */
+  private void sendResultsWhenDue() {
+    boolean isFirst = results.size() == 1;
+    long batch = results.batch();
+    while (results.batch() == batch) {
+      boolean isBusy = !running.isEmpty() && credits.hasBacklog(clock.nanoTime());
+      Duration wait = isBusy ? results.patience() : Duration.ZERO;
+      if (wait.isZero()) {
+        results.takeAll(this::send);
+        giveCredits();
+      } else if (isFirst) {
+        waitUntil(() -> results.batch() != batch, wait);
+      } else {
+        return;
+      }
+    }
+  }
+
+  private void send(Credits.Slot slot, AttemptResult result) {
+    credits.release(slot, clock.nanoTime()).ifPresent(result::setCredit);
+    reporter.tell(result.getAttempt().getDagId(), result);
   }
 
   synchronized void takeNoMore() {

@@ -31,6 +31,9 @@ public final class TaskWorker implements Role {
   public record Options(
       String name, List<String> queues, int slots, Duration drain, ActionSettings actions) {}
 
+  /** Long enough for a batch of results to go in one write. */
+  private static final Duration LINGER = Duration.ofMillis(1);
+
   private final Options options;
   private final Reporter reporter;
   private final LogShipper logs;
@@ -46,7 +49,7 @@ public final class TaskWorker implements Role {
     var id = new WorkerId(options.name(), UUID.randomUUID().toString());
 
     this.options = options;
-    this.reporter = new Reporter(cluster, Topic.LOGS, Duration.ZERO);
+    this.reporter = new Reporter(cluster, Topic.LOGS, LINGER);
     this.logs = new LogShipper(cluster);
     this.attempts =
         new HeldAttempts(

@@ -60,6 +60,7 @@ final class ShellAction {
   private final ActionSettings settings;
   private final Map<String, String> inherited;
   private final BlockingDeque<Supervisor> idle = new LinkedBlockingDeque<>(MAX_IDLE);
+  private final StartLimit starts = new StartLimit();
   private @Nullable Path commands;
 
   ShellAction(ActionSettings settings) {
@@ -172,7 +173,7 @@ final class ShellAction {
     if (supervisor == null) {
       Map<String, String> environment = new HashMap<>(inherited);
       environment.putAll(fixed);
-      supervisor = new Supervisor(settings.scratch(), commands(), environment);
+      supervisor = new Supervisor(settings.scratch(), commands(), environment, starts);
     }
     List<String> command = new ArrayList<>(call.script().interpreter().command());
     command.add(script.toString());

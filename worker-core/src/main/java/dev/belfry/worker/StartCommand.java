@@ -1,12 +1,16 @@
 package dev.belfry.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Writes the command with which {@code supervise.sh} starts a script. Every word in it stays one word. */
+/**
+ * Writes the command with which {@code supervise.sh} starts a script. Every word in it stays one
+ * word.
+ */
 final class StartCommand {
   /** In place of an interpreter, it stands for the supervisor's own bash. */
   private static final String OWN_BASH = "-";

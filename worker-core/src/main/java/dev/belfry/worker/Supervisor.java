@@ -1,9 +1,6 @@
 package dev.belfry.worker;
 
-import java.util.HashMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.belfry.client.Threads;
 import dev.belfry.model.text.Durations;
@@ -15,14 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * One bash that runs {@code supervise.sh}, so that a script's processes never outlive its attempt
@@ -38,6 +34,7 @@ final class Supervisor implements AutoCloseable {
 
   private static final String LAPSED =
       "stopped, because its worker was frozen or cut off for longer than its lease";
+
   /** However many scripts run, heartbeats and a scheduler on the same machine still get the CPU. */
   private static final String NICENESS = "10";
 
@@ -47,6 +44,7 @@ final class Supervisor implements AutoCloseable {
   /** How long a process that outlives its script may still add to the log. */
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
 
+  private final StartLimit starts;
   private final Path fifo;
   private final Process process;
   private final BufferedReader answers;
@@ -65,10 +63,21 @@ final class Supervisor implements AutoCloseable {
     return folder;
   }
 
-  Supervisor(Path scratch, Path commands, Map<String, String> environment) throws IOException {
+  Supervisor(Path scratch, Path commands, Map<String, String> environment, StartLimit starts)
+      throws IOException {
+    this.starts = starts;
     fifo = scratch.resolve(UUID.randomUUID() + ".fifo");
     var builder =
-        new ProcessBuilder("nice", "-n", NICENESS, "bash", "-c", SCRIPT, "belfry", fifo.toString(), commands.toString())
+        new ProcessBuilder(
+                "nice",
+                "-n",
+                NICENESS,
+                "bash",
+                "-c",
+                SCRIPT,
+                "belfry",
+                fifo.toString(),
+                commands.toString())
             .directory(scratch.toFile())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
@@ -98,17 +107,13 @@ final class Supervisor implements AutoCloseable {
       throws IOException {
     reusable = false;
     try (var output = ScriptOutput.open(fifo)) {
-      String token = UUID.randomUUID().toString();
-      Map<String, String> marked = new HashMap<>(variables);
-      marked.put("BELFRY_PROCESS_TOKEN", token);
-      String start = StartCommand.of(command, folder, marked);
-      long pause = execution.pause.toMillis() / 100;
-      tell(token + " " + pause + " " + execution.secondsOfLease() + " " + start.length() + "\n" + start);
-      if (!"started".equals(answers.readLine())) {
-        throw new IOException(KILLED);
-      }
-      output.start(log);
       CompletableFuture<Void> closed = output.ended();
+      starts.inTurn(
+          () -> {
+            start(command, folder, variables, execution);
+            output.start(log);
+            execution.awaitStopOr(closed, StartLimit.START);
+          });
       // Most scripts close their output by exiting, and then the first question finds them done.
       execution.awaitStopOr(closed, MAX_WAIT);
       for (Duration wait = Duration.ofMillis(1);
@@ -144,6 +149,29 @@ final class Supervisor implements AutoCloseable {
             closed.isDone() ? new CompletableFuture<>() : closed,
             closed.isDone() ? wait : MAX_WAIT);
       }
+    }
+  }
+
+  private void start(
+      List<String> command, Path folder, Map<String, String> variables, Execution execution)
+      throws IOException {
+    String token = UUID.randomUUID().toString();
+    Map<String, String> marked = new HashMap<>(variables);
+    marked.put("BELFRY_PROCESS_TOKEN", token);
+    String start = StartCommand.of(command, folder, marked);
+    long pause = execution.pause.toMillis() / 100;
+    tell(
+        token
+            + " "
+            + pause
+            + " "
+            + execution.secondsOfLease()
+            + " "
+            + start.length()
+            + "\n"
+            + start);
+    if (!"started".equals(answers.readLine())) {
+      throw new IOException(KILLED);
     }
   }
 

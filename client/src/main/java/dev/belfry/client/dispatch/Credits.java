@@ -172,6 +172,11 @@ public final class Credits {
     return credits;
   }
 
+  /** Whether it knows of a task for which it has no slot. */
+  public boolean hasBacklog(long now) {
+    return !draining && best(now, null) != null;
+  }
+
   /** The credit could not be sent. */
   public void cancel(Addressed unsent) {
     Source source = requireNonNull(sources.get(unsent.partition()));

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -115,14 +116,16 @@ public final class Simulator {
           pending.isEmpty() ? Instant.MAX : Times.later(now, pending.first().step().at());
       Instant nextAlarm = alarms.isEmpty() ? Instant.MAX : Times.later(now, alarms.first().at());
       Instant nextOther = Times.earlier(nextInput, nextAlarm);
-      Instant nextGrant = workers.nextFreeSlot(ready.queues(), now);
+      Optional<String> queue = ready.queues().stream().min(comparing(this::nextFreeSlot));
+      Instant nextGrant = queue.map(this::nextFreeSlot).orElse(Instant.MAX);
       Instant next = Times.earlier(nextOther, nextGrant);
       if (next.isAfter(until)) {
         return;
       }
       now = next;
       if (nextGrant.isBefore(nextOther) || (nextGrant.equals(now) && grantsFirst())) {
-        grantOne();
+        ReadyIndex.Turn turn = ready.takeTurn(queue.orElseThrow(), Workers.WORKER, 0, now);
+        apply(turn.owner(), turn.slot());
         continue;
       }
       Scenario.Step step =
@@ -151,14 +154,8 @@ public final class Simulator {
             || pending.first().step().at().isAfter(now));
   }
 
-  private void grantOne() {
-    String queue =
-        ready.queues().stream()
-            .filter(name -> workers.nextFreeSlot(List.of(name), now).equals(now))
-            .findFirst()
-            .orElseThrow();
-    ReadyIndex.Turn turn = ready.takeTurn(queue, Workers.WORKER, 0, now);
-    apply(turn.owner(), turn.slot());
+  private Instant nextFreeSlot(String queue) {
+    return workers.nextFreeSlot(queue, now);
   }
 
   /** Outages that overlap are one. */

@@ -14,9 +14,6 @@ import dev.belfry.scheduler.engine.EngineSettings;
 import dev.belfry.scheduler.engine.Input;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,10 +68,7 @@ final class Workers {
   private final Set<Scenario.Rule> unusedRules;
   private final boolean beats;
   private final Line line;
-  private final @Nullable Integer slots;
-
-  /** Those that may hold a slot. It is kept only where slots are limited. */
-  private final List<Attempt> holders = new ArrayList<>();
+  private final @Nullable QueueSlots slots;
 
   private final Map<AttemptId, Attempt> attempts = new HashMap<>();
 
@@ -83,7 +77,7 @@ final class Workers {
     this.unusedRules = new LinkedHashSet<>(rules);
     this.beats = scenario.losesWorkers();
     this.line = line;
-    this.slots = scenario.workers();
+    this.slots = scenario.workers() == null ? null : new QueueSlots(scenario.workers());
   }
 
   List<Scenario.Rule> unusedRules() {
@@ -94,20 +88,9 @@ final class Workers {
     return slots != null;
   }
 
-  /** When one of these queues next has a free slot, if nothing else happens. */
-  Instant nextFreeSlot(Collection<String> queues, Instant now) {
-    holders.removeIf(attempt -> !attempt.freesSlotAt().isAfter(now));
-    Instant next = Instant.MAX;
-    for (String queue : queues) {
-      List<Instant> ends =
-          holders.stream()
-              .filter(attempt -> attempt.queue.equals(queue))
-              .map(Attempt::freesSlotAt)
-              .toList();
-      next =
-          Times.earlier(next, slots == null || ends.size() < slots ? now : Collections.min(ends));
-    }
-    return next;
+  /** When this queue next has a free slot, if nothing else happens. */
+  Instant nextFreeSlot(String queue, Instant now) {
+    return slots == null ? now : slots.nextFree(queue, now);
   }
 
   /** Takes a grant that a step has made on this input. */
@@ -141,9 +124,7 @@ final class Workers {
             .orElse(Scenario.Rule.DEFAULT);
     unusedRules.remove(rule);
     var attempt = new Attempt(grant.getAttempt(), queue, rule, now);
-    if (areLimited()) {
-      holders.add(attempt);
-    }
+
     attempts.put(attempt.id, attempt);
     Long timeout = grant.getTimeoutMs();
     if (timeout != null && rule.takes().toMillis() > timeout) {
@@ -180,7 +161,13 @@ final class Workers {
   private void finish(
       Attempt attempt, Instant end, AttemptOutcome outcome, @Nullable String error) {
     attempt.takeBackResult.run();
+    if (slots != null && !attempt.end.equals(Instant.MAX)) {
+      slots.free(attempt.queue, attempt.freesSlotAt());
+    }
     attempt.end = end;
+    if (slots != null) {
+      slots.take(attempt.queue, attempt.freesSlotAt());
+    }
     if (end.isBefore(attempt.silentFrom)) {
       attempt.takeBackResult =
           line.report(

@@ -23,7 +23,10 @@ final class Pace {
    */
   private static final int BUSY_REPORTS = 3;
 
-  private static final long GATHER_MILLIS = 15;
+  private static final long GATHER_MILLIS = 3;
+
+  /** How long a transaction waits for a marker that is on its way. */
+  private static final long MARKER_MILLIS = 15;
 
   /** How long a transaction may hold a record that someone is waiting for. */
   private static final long PROMPT_MILLIS = 60;
@@ -98,7 +101,10 @@ final class Pace {
     long longest =
         uncommitted == null
             ? MAX_POLL_MILLIS
-            : gathers ? Math.min(GATHER_MILLIS, openedAt + PROMPT_MILLIS - now) : 0;
+            : gathers
+                ? Math.min(
+                    expectsMarker ? MARKER_MILLIS : GATHER_MILLIS, openedAt + PROMPT_MILLIS - now)
+                : 0;
     ConsumerRecords<K, V> records =
         poll.apply(
             Duration.ofMillis(allowed.isZero() ? 0 : Math.max(0, Math.min(untilAlarm, longest))));
