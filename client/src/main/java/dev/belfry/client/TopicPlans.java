@@ -48,8 +48,8 @@ public final class TopicPlans {
           exactly("message.timestamp.after.max.ms", Long.MAX_VALUE, WANTED));
 
   /**
-   * Unread input must never expire. Streams merges its inputs by timestamp, so the broker's clock
-   * gives it their order of arrival.
+   * Unread input must never expire. Streams merges its inputs by timestamp, so they must all be
+   * stamped by the broker's clock.
    */
   private static final List<TopicSetting> INPUT =
       List.of(

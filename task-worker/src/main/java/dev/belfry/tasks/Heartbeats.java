@@ -107,7 +107,7 @@ final class Heartbeats {
                       listed.forEach(
                           held -> {
                             held.lease().heard(sentAt);
-                            held.execution().renew();
+                            held.execution().renew(held.lease().heardAt());
                           }));
     }
   }

@@ -141,6 +141,7 @@ final class HeldAttempts {
             lease.pause(),
             log,
             clock);
+    execution.renew(lease.heardAt());
     running.put(attempt, new Running(attempt, execution, lease));
     threads.execute(
         () -> {

@@ -47,6 +47,10 @@ final class Lease {
     heardAt = Math.max(heardAt, sentAt);
   }
 
+  long heardAt() {
+    return heardAt;
+  }
+
   boolean hasRunOut() {
     return clock.nanoTime() - heardAt > length().toNanos();
   }

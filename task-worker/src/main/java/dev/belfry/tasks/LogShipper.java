@@ -41,8 +41,9 @@ final class LogShipper implements AutoCloseable {
   }
 
   void start() {
+    // Each write costs the broker as much as a short script does, so many attempts share one.
     producer =
-        cluster.producer(Map.of("linger.ms", 20, "max.block.ms", 1000, "compression.type", "lz4"));
+        cluster.producer(Map.of("linger.ms", 150, "max.block.ms", 1000, "compression.type", "lz4"));
     var unused =
         flusher.scheduleWithFixedDelay(
             () -> open.forEach(ShippedLog::flush),

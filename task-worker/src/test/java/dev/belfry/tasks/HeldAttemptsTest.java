@@ -9,9 +9,11 @@ import dev.belfry.protocol.Dispatch;
 import dev.belfry.protocol.WorkerId;
 import dev.belfry.worker.ActionResult;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class HeldAttemptsTest {
@@ -27,6 +29,43 @@ class HeldAttemptsTest {
 
     assertThat(worker.onlyResult().getCredit().getSlots()).isOne();
     assertThat(worker.reports.of(Credit.class)).hasSize(3);
+  }
+
+  @Test
+  void resultsInQuickSuccessionGoTogetherOnlyWhileTasksWaitForTheirSlots() {
+    var busy = new TestWorker(8);
+    IntStream.range(0, 8).forEach(number -> busy.start("d" + number));
+    busy.threads.runNext();
+    busy.threads.runNext();
+    assertThat(busy.results()).hasSize(2);
+
+    busy.attempts.obey(List.of(TestWorker.demand("d0", 100, null)));
+    List<Integer> sentSoFar = new ArrayList<>();
+    for (int millis = 1; millis <= 3; millis++) {
+      busy.clock.after(
+          Duration.ofMillis(millis),
+          () -> {
+            busy.threads.runNext();
+            sentSoFar.add(busy.results().size());
+          });
+    }
+    busy.threads.runNext();
+    assertThat(sentSoFar).containsExactly(2, 2, 6);
+
+    busy.threads.runNext();
+    assertThat(busy.results()).hasSize(7);
+    assertThat(busy.clock.elapsed()).hasMillis(23);
+  }
+
+  @Test
+  void aScriptsOwnLeaseCountsFromItsCredit() {
+    Credit credit = worker.ask("a");
+    worker.clock.advance(Duration.ofSeconds(20));
+    worker.grant("a", credit);
+
+    worker.clock.advance(TestWorker.LEASE.minusSeconds(19));
+
+    assertThat(worker.attempts.running().get(0).execution().hasLapsed()).isTrue();
   }
 
   @Test

@@ -20,7 +20,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The decisions of a worker with a capacity of two. An attempt ends when its thread is run. */
+/**
+ * The decisions of a worker, by default with a capacity of two. An attempt ends when its thread is
+ * run.
+ */
 final class TestWorker {
   static final WorkerId ID = new WorkerId("w", "1");
 
@@ -37,18 +40,26 @@ final class TestWorker {
 
   Duration takes = Duration.ZERO;
 
-  final HeldAttempts attempts =
-      new HeldAttempts(
-          ID,
-          2,
-          reports,
-          this::logOf,
-          (work, execution) -> {
-            clock.advance(takes);
-            return execution.stopReason().orElse(result);
-          },
-          threads,
-          clock);
+  final HeldAttempts attempts;
+
+  TestWorker() {
+    this(2);
+  }
+
+  TestWorker(int capacity) {
+    attempts =
+        new HeldAttempts(
+            ID,
+            capacity,
+            reports,
+            this::logOf,
+            (work, execution) -> {
+              clock.advance(takes);
+              return execution.stopReason().orElse(result);
+            },
+            threads,
+            clock);
+  }
 
   static AttemptId attempt(String dagId) {
     return new AttemptId(dagId, "run", "task", 1);

@@ -59,8 +59,9 @@ public final class Execution {
     stopped.complete(ActionResult.of(outcome, reason));
   }
 
-  public void renew() {
-    renewedAt = clock.nanoTime();
+  /** Its lease counts from this time, by {@link WorkerClock#nanoTime}. */
+  public void renew(long from) {
+    renewedAt = from;
   }
 
   /** Whether its lease has passed since it was last renewed. */

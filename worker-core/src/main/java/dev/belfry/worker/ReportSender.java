@@ -16,7 +16,7 @@ public interface ReportSender {
     var unused = send(dagId, body);
   }
 
-  /** For a heartbeat, which the next one replaces. */
+  /** For a heartbeat or a credit, which the next one replaces. */
   CompletableFuture<Void> sendOnce(int partition, String key, SpecificRecord body);
 
   /** How many partitions the topic of reports has. */

@@ -18,13 +18,14 @@ final class StartLimit {
   private static final Duration MAX_WAIT = Duration.ofMillis(250);
 
   interface Start {
-    void run() throws IOException;
+    /** Returns whether it has started a script. */
+    boolean run() throws IOException;
   }
 
   private final Semaphore turns =
       new Semaphore(Runtime.getRuntime().availableProcessors() + 1, true);
 
-  void inTurn(Start start) throws IOException {
+  boolean inTurn(Start start) throws IOException {
     boolean hasTurn = false;
     try {
       hasTurn = turns.tryAcquire(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS);
@@ -32,7 +33,7 @@ final class StartLimit {
       Thread.currentThread().interrupt();
     }
     try {
-      start.run();
+      return start.run();
     } finally {
       turns.release(hasTurn ? 1 : 0);
     }

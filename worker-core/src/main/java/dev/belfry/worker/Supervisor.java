@@ -108,20 +108,27 @@ final class Supervisor implements AutoCloseable {
     reusable = false;
     try (var output = ScriptOutput.open(fifo)) {
       CompletableFuture<Void> closed = output.ended();
-      starts.inTurn(
+      StartLimit.Start start =
           () -> {
+            // It may have waited for its turn.
+            stopIfLapsed(execution);
+            if (execution.stopReason().isPresent()) {
+              return false;
+            }
             start(command, folder, variables, execution);
             output.start(log);
             execution.awaitStopOr(closed, StartLimit.START);
-          });
+            return true;
+          };
+      if (!starts.inTurn(start)) {
+        return OptionalInt.empty();
+      }
       // Most scripts close their output by exiting, and then the first question finds them done.
       execution.awaitStopOr(closed, MAX_WAIT);
       for (Duration wait = Duration.ofMillis(1);
           ;
           wait = Durations.shorter(wait.multipliedBy(2), MAX_WAIT)) {
-        if (execution.hasLapsed()) {
-          execution.stop(AttemptOutcome.LOST, LAPSED);
-        }
+        stopIfLapsed(execution);
         tell(execution.secondsOfLease() + "\n");
         String answer = answers.readLine();
         if (answer == null) {
@@ -149,6 +156,12 @@ final class Supervisor implements AutoCloseable {
             closed.isDone() ? new CompletableFuture<>() : closed,
             closed.isDone() ? wait : MAX_WAIT);
       }
+    }
+  }
+
+  private static void stopIfLapsed(Execution execution) {
+    if (execution.hasLapsed()) {
+      execution.stop(AttemptOutcome.LOST, LAPSED);
     }
   }
 

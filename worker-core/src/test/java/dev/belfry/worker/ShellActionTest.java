@@ -13,6 +13,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -305,6 +307,33 @@ class ShellActionTest {
     actions.shell("touch go; until [ -f done ]; do sleep 0.1; done; echo own");
 
     assertThat(actions.log).hasToString("own\n");
+  }
+
+  @Test
+  void aScriptThatIsStoppedBeforeItsTurnNeverStarts() {
+    Execution execution = actions.execution(null, null);
+    execution.stop(AttemptOutcome.FAILED, "stopped by the scheduler");
+
+    assertThat(actions.shell("echo ran", execution).error()).isEqualTo("stopped by the scheduler");
+    assertThat(actions.log).isEmpty();
+  }
+
+  @Test
+  void aVariableReachesTheScriptWhateverItHolds() {
+    String value =
+        IntStream.rangeClosed(1, 300).mapToObj(Character::toString).collect(Collectors.joining())
+            + "'$(echo no)' \\x41 𠮷";
+
+    actions.with(value).run("shell: {run: 'printf %s \"$V\"', env: {V: '{{ params.v }}'}}");
+
+    assertThat(actions.log.toString()).isEqualTo(value);
+  }
+
+  @Test
+  void aScriptYieldsToItsWorker() {
+    actions.shell("echo $(($(nice) > 0))");
+
+    assertThat(actions.log.toString()).isEqualTo("1\n");
   }
 
   @Test

@@ -7,14 +7,20 @@ import dev.belfry.scheduler.engine.state.DagTimer;
 import dev.belfry.scheduler.engine.state.EntryTimer;
 import dev.belfry.scheduler.engine.state.Run;
 import dev.belfry.scheduler.engine.state.RunTimer;
+import dev.belfry.scheduler.engine.state.TaskFlag;
 import dev.belfry.scheduler.engine.state.TaskRun;
 import dev.belfry.scheduler.engine.state.TaskTimer;
 import dev.belfry.scheduler.engine.state.Timer;
 import dev.belfry.scheduler.engine.state.Walk;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** Takes each timer that fires to the class that acts on it. */
 final class DagTimers implements Timer.Handler {
+  private static final Set<RunTimer> JUDGING =
+      EnumSet.of(RunTimer.SLA, RunTimer.DEADLINE, RunTimer.TIMEOUT);
+
   private final DagStore store;
   private final Wiring parts;
   private final HeldMessages held;
@@ -40,6 +46,11 @@ final class DagTimers implements Timer.Handler {
 
   @Override
   public void fire(RunTimer timer, Run run, Instant due) {
+    if (JUDGING.contains(timer) && hasOutcomesToDraw(run)) {
+      run.timers().set(timer, due);
+      run.noteChange();
+      return;
+    }
     switch (timer) {
       case ADVANCE -> run.noteChange();
       case ARCHIVE -> parts.retention.archive(run);
@@ -59,8 +70,8 @@ final class DagTimers implements Timer.Handler {
 
   @Override
   public void fire(TaskTimer timer, TaskRun task, Instant due) {
-    if (task.awaitsChange()) {
-      // The change decides whether the timer still counts.
+    if (task.awaitsChange() || (timer == TaskTimer.DEADLINE && hasOutcomesToDraw(task.run()))) {
+      // What is under way decides whether the timer still counts.
       task.timers().set(timer, due);
       parts.bulk.catchUp(task);
       task.run().noteChange();
@@ -83,6 +94,15 @@ final class DagTimers implements Timer.Handler {
       case REVIEW_WATCH -> parts.incomingWaits.resume(subject);
       case STOP_LEASE -> parts.stops.leaseEnded(subject);
     }
+  }
+
+  /**
+   * After an outage, what follows from a result may take several steps, and yet have been in time.
+   */
+  private static boolean hasOutcomesToDraw(Run run) {
+    return run.is(RunState.RUNNING)
+        && run.timers().due(RunTimer.ADVANCE) != null
+        && run.tasks().anyIn(TaskFlag.UNREVIEWED);
   }
 
   private void goOn(Walk walk) {

@@ -13,7 +13,7 @@ import org.apache.kafka.streams.processor.TimestampExtractor;
  * result and credit. Reports cannot hold up the inbox for long, since few come without a grant.
  */
 record InputOrder(Cluster cluster) implements TimestampExtractor {
-  /** Rows and messages carry their input's timestamp, so it stays near the present. */
+  /** A changelog's record carries its input's timestamp, so that stays near the present. */
   private static final long LEAD_MILLIS = Duration.ofMinutes(10).toMillis();
 
   @Override

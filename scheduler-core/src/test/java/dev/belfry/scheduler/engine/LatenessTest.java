@@ -2,6 +2,8 @@ package dev.belfry.scheduler.engine;
 
 import static dev.belfry.scheduler.Simulated.holds;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LatenessTest {
@@ -21,6 +23,30 @@ class LatenessTest {
           - {where: {type: SlaMissed}, are: [{due_at: 2026-03-02 01:10, limit_ms: 600000, waiting_on: a}, {due_at: 2026-03-02 03:10}]}
           - {where: {type: DagRunStateChanged, state: success}, are: [{sla_missed: true}, {sla_missed: true}, {sla_missed: true}]}
         """);
+  }
+
+  @Test
+  void aLargeRunThatEndedInTimeDuringAnOutageIsNotLateWhileThatIsWorkedOut() {
+    String below =
+        IntStream.range(0, 1200)
+            .mapToObj(
+                number ->
+                    "t"
+                        + number
+                        + ": {~T, upstream: a"
+                        + (number == 1199 ? ", deadline: 20m}" : "}"))
+            .collect(Collectors.joining(", "));
+    holds(
+        DAY
+            + """
+            dags: {dag_id: d, schedule: "0 1 * * *", sla: 20m, deadline: 20m, dagrun_timeout: 20m, tasks: {a: {~T}, %s}}
+            tasks: {takes: 10m, outcome: skipped}
+            steps: [{at: 2026-03-02 01:05, scheduler_down: 1h}]
+            expect:
+              - {where: {type: SlaMissed}, are: []}
+              - {where: {type: DagRunStateChanged, previous_state: running}, are: [{state: success, end_date: 2026-03-02 01:10}]}
+            """
+                .formatted(below));
   }
 
   @Test

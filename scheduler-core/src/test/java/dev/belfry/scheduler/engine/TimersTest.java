@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.commands.CommandKind;
 import dev.belfry.events.DagRunStateChanged;
 import dev.belfry.events.SlaMissed;
+import dev.belfry.events.TaskState;
+import dev.belfry.events.TaskStateChanged;
 import dev.belfry.protocol.Delivery;
 import dev.belfry.protocol.DeliveryOutcome;
 import dev.belfry.protocol.DeliveryReport;
+import dev.belfry.protocol.Ticket;
 import dev.belfry.protocol.Wait;
+import dev.belfry.protocol.Watch;
+import dev.belfry.protocol.WatchAnswer;
+import dev.belfry.protocol.WatchState;
 import dev.belfry.scheduler.engine.state.DagTimer;
 import dev.belfry.scheduler.engine.state.EntryTimer;
 import dev.belfry.scheduler.engine.state.RunTimer;
@@ -101,5 +107,19 @@ class TimersTest {
     assertThat(dag.answer(Driven.publication(document).build())).startsWith("unchanged");
     dag.pass(Duration.ofMinutes(10));
     assertThat(dag.dagWaits()).isEmpty();
+  }
+
+  @Test
+  void aWaitDoesNotTimeOutWhileItsAnswerIsInTheInbox() {
+    var dag = new Driven("tasks: {a: {shell: work, wait_for: {dag: x, timeout: 1h}}}");
+    dag.send(dag.command(CommandKind.TRIGGER));
+    Ticket ticket = dag.mail(Watch.class).get(0).getTicket();
+    dag.send(new WatchAnswer(ticket, WatchState.WAITING, "x is late", null, null));
+    dag.pass(Duration.ofHours(2));
+
+    dag.send(new WatchAnswer(ticket, WatchState.MET, "", null, null));
+    dag.send(dag.mail(WatchAnswer.class).get(0));
+
+    assertThat(dag.last(TaskStateChanged.class).getState()).isEqualTo(TaskState.QUEUED);
   }
 }

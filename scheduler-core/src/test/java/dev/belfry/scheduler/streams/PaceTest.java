@@ -53,13 +53,13 @@ class PaceTest {
   void reportsAreGatheredForAMomentButNotBeyondTheLimit() {
     IntStream.range(0, 3).forEach(report -> pace.reported());
     workAt(1000);
-    assertThat(pollInVain()).isEqualTo(15);
+    assertThat(pollInVain()).isEqualTo(3);
 
     IntStream.range(0, 3).forEach(report -> pace.reported());
     workAt(2000);
-    workAt(2055);
-    assertThat(pollInVain()).isEqualTo(5);
-    assertThat(commits).containsExactly(1015L, 2060L);
+    workAt(2058);
+    assertThat(pollInVain()).isEqualTo(2);
+    assertThat(commits).containsExactly(1003L, 2060L);
   }
 
   @Test

@@ -68,6 +68,13 @@ public final class RunTasks {
     return run.graph().where(any -> true);
   }
 
+  /** In a run that awaits its migration, it has the queued tasks too. */
+  public BitSet running() {
+    BitSet running = indexes(PhaseSet.ACTIVE);
+    running.andNot(live(PhaseSet.QUEUED));
+    return running;
+  }
+
   public BitSet ended() {
     return indexes(PhaseSet.SUCCEEDED, PhaseSet.SKIPPED, PhaseSet.FAILED, PhaseSet.UPSTREAM_FAILED);
   }

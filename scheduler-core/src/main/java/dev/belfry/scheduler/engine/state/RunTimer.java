@@ -10,7 +10,7 @@ public enum RunTimer implements Timer {
   PUBLISH_STATUS(TimerKind.EXPLAIN),
   FORECAST(TimerKind.FORECAST),
   LONG_RUNNING(TimerKind.LONG_RUNNING),
-  /** An offer or a lease of one of its tasks may have run out. */
+  /** A lease of one of its tasks may have run out, or a task has been queued for long. */
   WATCHDOG(TimerKind.PATROL),
   /** The watchdog ran out of budget, and goes on. */
   WATCHDOG_GOES_ON(TimerKind.WALK),

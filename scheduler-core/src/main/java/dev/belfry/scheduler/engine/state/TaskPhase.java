@@ -10,7 +10,7 @@ public enum TaskPhase {
   ASKING_POOL,
   /** Its pool is full. It gives up its turn in the run until a permit comes. */
   IN_POOL_LINE,
-  /** An attempt is on offer to the workers. */
+  /** An attempt waits for a worker. */
   QUEUED,
   RUNNING,
   /** An attempt has failed, and the next is not due yet. */

@@ -18,7 +18,6 @@ import dev.belfry.scheduler.engine.state.Walk;
 import dev.belfry.scheduler.engine.state.Walks;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.BitSet;
 import java.util.Optional;
 
 /**
@@ -76,7 +75,7 @@ public final class AttemptWatchdog {
       run.timers().setNoLaterThan(RunTimer.WATCHDOG, leases.now().plus(QUEUED_CHECK));
       statuses.changed(run);
     }
-    run.tasks().flag(TaskFlag.UNCHECKED, runningIn(run));
+    run.tasks().flag(TaskFlag.UNCHECKED, run.tasks().running());
     checkFlagged(run);
   }
 
@@ -132,7 +131,7 @@ public final class AttemptWatchdog {
           if (run.tasks().anyIn(PhaseSet.QUEUED)) {
             statuses.changed(run);
           }
-          return runningIn(run);
+          return run.tasks().running();
         },
         task -> {
           if (staysRunning(task) && replaces(walk.worker(), task.attempt().worker())) {
@@ -155,7 +154,7 @@ public final class AttemptWatchdog {
    */
   public void requeueGrants(Walk walk) {
     walk.overTasks(
-        AttemptWatchdog::runningIn,
+        run -> run.tasks().running(),
         task -> {
           if (staysRunning(task)
               && task.attempt().worker().equals(walk.worker())
@@ -163,13 +162,6 @@ public final class AttemptWatchdog {
             machine.backOff(task, leases.now(), Duration.ZERO, Cause.LOST, null);
           }
         });
-  }
-
-  /** In a run that awaits its migration, it has the queued tasks too. */
-  private static BitSet runningIn(Run run) {
-    BitSet running = run.tasks().indexes(PhaseSet.ACTIVE);
-    running.andNot(run.tasks().indexes(PhaseSet.QUEUED));
-    return running;
   }
 
   /** One that is about to be told to stop hands its lease to that stop. */

@@ -57,9 +57,7 @@ public final class BulkChanges {
   public void goOn(Run run) {
     RunTasks tasks = run.tasks();
     if (tasks.awaitingChange().cardinality() > FEW) {
-      BitSet running = tasks.indexes(PhaseSet.ACTIVE);
-      running.andNot(tasks.indexes(PhaseSet.QUEUED));
-      change(run, running);
+      change(run, tasks.running());
       // More than a few tickets of a stopped run have left their pools by a withdrawal.
       BitSet inLine = tasks.indexes(PhaseSet.ASKING_POOL, PhaseSet.IN_POOL_LINE);
       if (inLine.cardinality() <= FEW) {

@@ -8,7 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The gates between a task whose trigger rule holds and its offer to the workers. */
+/** The gates between a task whose trigger rule holds and its queue. */
 public final class StartGates {
   /** A task passes them in this order. */
   public enum Stage {

@@ -201,7 +201,7 @@ public final class TaskMachine {
   }
 
   /** Puts it in the sets of its phase, of which an earlier release had fewer. */
-  public void rebuildPhase(TaskRun task) {
+  public void reenterPhase(TaskRun task) {
     task.enter(task.phase());
   }
 

@@ -80,7 +80,7 @@ public final class Migration {
 
   private void migrate(TaskRun task) {
     task.permit().notePool();
-    machine.rebuildPhase(task);
+    machine.reenterPhase(task);
     TimerSet<RunTimer> timers = task.run().timers();
     // The watchdog may have come by already, and seen no queued task.
     if (task.phase() == TaskPhase.QUEUED && timers.due(RunTimer.WATCHDOG) == null) {

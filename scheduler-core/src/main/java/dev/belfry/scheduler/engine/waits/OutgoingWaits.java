@@ -87,6 +87,10 @@ public final class OutgoingWaits {
   }
 
   private void receive(TaskRun task, int index, WatchAnswer answer) {
+    if (answer.getState() == WatchState.TIMED_OUT) {
+      firstToTimeOut(task).filter(first -> first == index).ifPresent(first -> giveUp(task, first));
+      return;
+    }
     task.watches().noteAnswer(index, answer);
     if (answer.getState() == WatchState.SKIPPED) {
       machine.overrule(task, TaskState.SKIPPED, Cause.NORMAL, null);
@@ -111,17 +115,25 @@ public final class OutgoingWaits {
     run.noteChange();
   }
 
+  /**
+   * Timers do not wait for the inbox, where an answer may be. So this only sends word through it.
+   */
   public void timeOut(TaskRun task) {
     firstToTimeOut(task)
-        .ifPresent(
+        .map(
             index ->
-                fail(
-                    task,
-                    Cause.TIMEOUT,
-                    "gave up after "
-                        + Durations.format(entry(task, index).timeout())
-                        + ": "
-                        + requireNonNull(task.watches().answer(index)).getReason()));
+                new WatchAnswer(task.watches().ticket(index), WatchState.TIMED_OUT, "", null, null))
+        .ifPresent(word -> outbox.send(task.run().dagId(), word));
+  }
+
+  private void giveUp(TaskRun task, int index) {
+    fail(
+        task,
+        Cause.TIMEOUT,
+        "gave up after "
+            + Durations.format(entry(task, index).timeout())
+            + ": "
+            + requireNonNull(task.watches().answer(index)).getReason());
   }
 
   private void fail(TaskRun task, Cause cause, String error) {

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * takes many steps, and meanwhile each permit would be offered to one dead ticket after another.
  */
 public final class PoolWithdrawals implements RunObserver {
+  private static final int MAX_POOLS = 100;
+
   private final DagState dag;
   private final Versions versions;
   private final Outbox outbox;
@@ -71,7 +73,7 @@ public final class PoolWithdrawals implements RunObserver {
   /** Each ticket is released with its task anyway, so a pool that is left out only hears later. */
   private void withdraw(List<String> pools, @Nullable String runId) {
     pools.stream()
-        .limit(BulkChanges.FEW)
+        .limit(MAX_POOLS)
         .forEach(
             pool ->
                 outbox.send(
