@@ -59,6 +59,7 @@ final class ShellAction {
 
   private final ActionSettings settings;
   private final Map<String, String> inherited;
+  private final boolean runsPlainScripts;
   private final BlockingDeque<Supervisor> idle = new LinkedBlockingDeque<>(MAX_IDLE);
   private final StartLimit starts = new StartLimit();
   private @Nullable Path commands;
@@ -68,6 +69,7 @@ final class ShellAction {
     this.inherited = new HashMap<>(settings.environment());
     // All of Belfry's own settings, credentials and secrets are under this prefix.
     inherited.keySet().removeIf(name -> name.startsWith("BELFRY_"));
+    this.runsPlainScripts = PlainScript.canRunWith(inherited.keySet());
   }
 
   Supplier<ActionResult> prepare(ActionSpec.Shell shell, Attempt attempt) {
@@ -160,6 +162,10 @@ final class ShellAction {
 
   private OptionalInt supervise(Call call, Path script, Attempt attempt) throws IOException {
     Map<String, String> variables = call.variables();
+    boolean isPlain =
+        runsPlainScripts
+            && PlainScript.matches(call.script())
+            && PlainScript.canRunWith(variables.keySet());
     Map<String, String> fixed =
         READ_ONLY.stream()
             .filter(variables::containsKey)
@@ -175,7 +181,9 @@ final class ShellAction {
       environment.putAll(fixed);
       supervisor = new Supervisor(settings.scratch(), commands(), environment, starts);
     }
-    List<String> command = new ArrayList<>(call.script().interpreter().command());
+    List<String> command =
+        new ArrayList<>(
+            isPlain ? List.of(StartCommand.PLAIN) : call.script().interpreter().command());
     command.add(script.toString());
     try {
       return supervisor.run(command, call.folder(), variables, attempt.execution, attempt::log);

@@ -2,6 +2,7 @@ package dev.belfry.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.belfry.templates.shell.Interpreter;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
@@ -12,8 +13,8 @@ import java.util.Map;
  * word.
  */
 final class StartCommand {
-  /** In place of an interpreter, it stands for the supervisor's own bash. */
-  private static final String OWN_BASH = "-";
+  /** In place of an interpreter, it stands for whatever runs a {@link PlainScript}. */
+  static final String PLAIN = "--";
 
   private static final HexFormat HEX = HexFormat.of();
 
@@ -25,9 +26,12 @@ final class StartCommand {
     append(text, folder.toString()).append(" && export");
     variables.forEach((name, value) -> append(text, name + "=" + value));
     text.append(" && PATH=$PATH:$1 exec");
-    boolean isOwnBash = command.get(0).equals(OWN_BASH);
-    text.append(isOwnBash ? " \"$2\"" : "");
-    command.stream().skip(isOwnBash ? 1 : 0).forEach(word -> append(text, word));
+    switch (command.get(0)) {
+      case Interpreter.OWN_BASH -> text.append(" \"$2\"");
+      case PLAIN -> text.append(" \"${@:3}\"");
+      default -> append(text, command.get(0));
+    }
+    command.stream().skip(1).forEach(word -> append(text, word));
     return text.toString();
   }
 

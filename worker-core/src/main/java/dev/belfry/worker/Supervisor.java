@@ -27,10 +27,7 @@ import java.util.function.Consumer;
  */
 final class Supervisor implements AutoCloseable {
   /** Without its comments, since it shows in every list of processes. */
-  private static final String SCRIPT =
-      (Resources.text(Supervisor.class, "output.sh")
-              + Resources.text(Supervisor.class, "supervise.sh"))
-          .replaceAll("(?m)^ *#.*\n", "");
+  private static final String SCRIPT = code("output.sh") + code("supervise.sh");
 
   private static final String LAPSED =
       "stopped, because its worker was frozen or cut off for longer than its lease";
@@ -50,17 +47,24 @@ final class Supervisor implements AutoCloseable {
   private final BufferedReader answers;
   private boolean reusable = true;
 
-  /** Writes the command {@code output} for programs that cannot call a function of bash. */
+  /**
+   * Writes {@code plain.sh}, and {@code output} for programs that cannot call a function of bash.
+   */
   static Path writeCommands(Path scratch) throws IOException {
     Path folder = Files.createTempDirectory(scratch, "commands");
-    Path command =
-        Files.writeString(
-            folder.resolve("output"),
-            "#!/usr/bin/env bash\n"
-                + Resources.text(Supervisor.class, "output.sh")
-                + "output \"$@\"\n");
-    Files.setPosixFilePermissions(command, PosixFilePermissions.fromString("rwx------"));
+    writeCommand(
+        folder.resolve("output"), "#!/usr/bin/env bash\n" + code("output.sh") + "output \"$@\"\n");
+    writeCommand(folder.resolve(".plain"), code("plain.sh"));
     return folder;
+  }
+
+  private static void writeCommand(Path file, String text) throws IOException {
+    Files.setPosixFilePermissions(
+        Files.writeString(file, text), PosixFilePermissions.fromString("rwx------"));
+  }
+
+  private static String code(String resource) {
+    return Resources.text(Supervisor.class, resource).replaceAll("(?m)^ *#.*\n", "");
   }
 
   Supervisor(Path scratch, Path commands, Map<String, String> environment, StartLimit starts)

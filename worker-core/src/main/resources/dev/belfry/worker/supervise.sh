@@ -5,7 +5,8 @@
 # The worker sends a line with a token, the pause between TERM and KILL in tenths of a second, the seconds
 # of the lease, and the length of what follows. That is the command which starts the script, in ASCII, since
 # only a read of a known length takes more than a byte at a time from a pipe. In that command, $1 is the
-# folder of commands and $2 is this very bash. It gets the answer "started" once the script has the FIFO open.
+# folder of commands, $2 is this very bash, and the rest is what runs a plain script. It gets the answer
+# "started" once the script has the FIFO open.
 # Then the worker asks again and again, each time with the seconds left of the lease, and the answer is
 # "running" or the exit status. Its last answer before it gives up is "stopped", or the status of a script
 # that had ended by itself and a full stop.
@@ -21,6 +22,10 @@ trap '' "${_signals[@]}"
 # The bash of macOS lacks -N.
 _exactly=-N
 ((BASH_VERSINFO[0] > 3)) || _exactly=-n
+
+# An older bash lacks BASH_ARGV0, and the folder may be on a disk whose files cannot be executed.
+_plain=("$_commands/.plain")
+((BASH_VERSINFO[0] > 4)) && [[ -x ${_plain[0]} ]] || _plain=("$BASH" -e -o pipefail)
 
 # A process that has left the group still writes to the FIFO, or carries the token in its environment.
 _strays() {
@@ -67,10 +72,12 @@ _serve() {
     {
       {
         trap - "${_signals[@]}"
-        set -- "$_commands" "$BASH"
+        set -- "$_commands" "$BASH" "${_plain[@]}"
         eval "$_start"
       } </dev/null 2>&1 &
-    } 1<>"$_fifo" >"$_fifo" || exit
+    } 1<>"$_fifo" >"$_fifo"
+    # Left of an ||, a plain script would inherit that failures do not stop it.
+    (($? == 0)) || exit
     _job=$!
     echo started
     _start=
