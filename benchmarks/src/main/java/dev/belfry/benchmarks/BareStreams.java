@@ -16,7 +16,7 @@ import org.apache.kafka.streams.state.Stores;
 /** Kafka Streams, exactly once, on the broker of {@code up}. */
 final class BareStreams {
   static final String STORE = "rows";
-  static final int PARTITIONS = 4;
+  static final int PARTITIONS = 1;
 
   private BareStreams() {}
 

@@ -89,8 +89,7 @@ public final class Benchmarks {
             PosixFilePermissions.fromString("rwx--x--x"));
     System.err.println(name + "…");
     try (var installation = new Installation(folder)) {
-      installation.environment.put(
-          "BELFRY_JAVA_OPTS", System.getenv().getOrDefault("BELFRY_JAVA_OPTS", ""));
+      installation.useDefaults();
       part.measure(installation, figures);
     } catch (Exception | AssertionError e) {
       System.err.println(name + " could not be measured: " + e + "\nIts files are in " + folder);

@@ -15,7 +15,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /** Whether size costs anything: many DAGs, a long backfill, and a long gap. */
 record ScaleWork(Installation belfry, Figures.Column figures) {
@@ -62,14 +61,9 @@ record ScaleWork(Installation belfry, Figures.Column figures) {
     }
   }
 
-  /** Its neighbour is on the same partition, and is due every second. */
+  /** Its neighbour shares the one partition of {@code up} with it, and is due every second. */
   private void backfill(Program up) {
-    String neighbour =
-        IntStream.range(0, 1000)
-            .mapToObj(number -> "neighbour" + number)
-            .filter(name -> Topic.partitionOf(name, 4) == Topic.partitionOf("old", 4))
-            .findFirst()
-            .orElseThrow();
+    String neighbour = "neighbour";
     belfry.publish("old", "schedule: {every: 1m}\nstart_paused: true\n" + ONE_NOOP);
     belfry.publish(neighbour, "schedule: {every: 1s}\ncatchup: true\n" + ONE_NOOP);
     DoubleStream.Builder delays = DoubleStream.builder();

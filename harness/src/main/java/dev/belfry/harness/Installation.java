@@ -55,6 +55,7 @@ public final class Installation implements AutoCloseable {
 
   private static final AtomicInteger NEXT_PORT =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 19_000));
+  private static final String CLIENT_FILE = "belfry-data/client.properties";
   private static final List<String> ROLES =
       List.of("scheduler", "task-worker", "callback-worker", "console");
 
@@ -65,6 +66,7 @@ public final class Installation implements AutoCloseable {
   private final Deque<Program> started = new ConcurrentLinkedDeque<>();
   private @Nullable Containers containers;
   private @Nullable Cluster cluster;
+  private boolean usesDefaults;
 
   public Installation(Path folder) {
     this(folder, DISTRIBUTION);
@@ -121,7 +123,7 @@ public final class Installation implements AutoCloseable {
                 "console.viewer.token",
                 UUID.randomUUID().toString()));
     all.putAll(settings);
-    writeSettings("belfry-data/client.properties", all);
+    writeSettings(CLIENT_FILE, all);
   }
 
   public Path writeSettings(String name, Map<String, String> settings) {
@@ -167,7 +169,17 @@ public final class Installation implements AutoCloseable {
     }
   }
 
+  /** Leaves the JVM's options and the number of partitions as a user would have them. */
+  public void useDefaults() {
+    environment.put("BELFRY_JAVA_OPTS", System.getenv().getOrDefault("BELFRY_JAVA_OPTS", ""));
+    usesDefaults = true;
+  }
+
   public Program up(Object... options) {
+    // Several partitions, as on a cluster, so that what passes between them is tested.
+    if (!usesDefaults && !Files.exists(folder.resolve(CLIENT_FILE))) {
+      writeSettings(CLIENT_FILE, Map.of("topic.partitions", "4"));
+    }
     return start(Stream.concat(Stream.of("up", "--port", 0), Arrays.stream(options)).toArray())
         .printed("is ready");
   }
@@ -208,8 +220,7 @@ public final class Installation implements AutoCloseable {
 
   public Cluster cluster() {
     if (cluster == null) {
-      cluster =
-          new Cluster(ClientConfig.load(folder.resolve("belfry-data/client.properties"), Map.of()));
+      cluster = new Cluster(ClientConfig.load(folder.resolve(CLIENT_FILE), Map.of()));
     }
     return cluster;
   }

@@ -23,6 +23,7 @@ class WatchedFolderIT {
       belfry.write("dags/days.yaml", days);
       belfry.write("dags/garbage.yaml", "tasks: [");
       belfry.write("dags/emptied.yaml", "dag_id: emptied\ntasks: {a: {noop: true}}");
+      belfry.useDefaults();
       belfry.up("--dags", "dags");
       Http console = Http.console(belfry, "console.token");
       belfry.write("dags/emptied.yaml", "");

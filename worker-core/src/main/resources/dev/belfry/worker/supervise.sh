@@ -26,6 +26,8 @@ _exactly=-N
 # An older bash lacks BASH_ARGV0, and the folder may be on a disk whose files cannot be executed.
 _plain=("$_commands/.plain")
 ((BASH_VERSINFO[0] > 4)) && [[ -x ${_plain[0]} ]] || _plain=("$BASH" -e -o pipefail)
+# A bash that resets itself looks for the program of this name.
+BASH_ARGV0=$BASH
 
 # A process that has left the group still writes to the FIFO, or carries the token in its environment.
 _strays() {
@@ -69,12 +71,13 @@ _serve() {
   echo ready
   while read -r _token _pause _lease _length && read -r "$_exactly" "$_length" _start; do
     # If the worker has died, opening the FIFO only for writing would wait for ever. So it is first opened both ways.
+    # Bash meanwhile keeps its earlier outputs as 10 and 11, and a plain script must not hold those.
     {
       {
         trap - "${_signals[@]}"
         set -- "$_commands" "$BASH" "${_plain[@]}"
         eval "$_start"
-      } </dev/null 2>&1 &
+      } </dev/null 2>&1 10>&- 11>&- &
     } 1<>"$_fifo" >"$_fifo"
     # Left of an ||, a plain script would inherit that failures do not stop it.
     (($? == 0)) || exit

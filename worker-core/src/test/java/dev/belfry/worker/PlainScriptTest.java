@@ -34,6 +34,7 @@ class PlainScriptTest {
         "env | grep -v ^BELFRY_ | sort",
         "true; compgen -v | grep -v ^BA; compgen -A function; hash; jobs; dirs; umask; ulimit -n",
         "ls /dev/fd/; cat",
+        "for fd in {3..30}; do [ ! -e /dev/fd/$fd ] || echo $fd; done",
         "kill $$; echo on",
         "kill -INT $$; echo on",
         "sh -c 'kill -9 $$'; echo on",

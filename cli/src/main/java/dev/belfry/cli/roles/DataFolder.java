@@ -24,12 +24,19 @@ import org.apache.kafka.common.Uuid;
 final class DataFolder implements AutoCloseable {
   private static final String HEADING =
       "# `belfry up` rewrites the keys that it sets here, and keeps any that you add.";
-  private static final int PARTITIONS = 4;
+  private static final String PARTITIONS = "topic.partitions";
+
+  /** What a folder has whose {@code up.properties} does not say. */
+  private static final String UNSTATED_PARTITIONS = "4";
 
   private final Home home;
   private final Map<String, String> kept = new TreeMap<>();
 
-  DataFolder(Path folder) {
+  /**
+   * @param asked the settings that the user gave, which may say how many partitions a new folder
+   *     has
+   */
+  DataFolder(Path folder, ClientConfig asked) {
     home =
         Home.tryClaim(folder)
             .orElseThrow(
@@ -40,7 +47,11 @@ final class DataFolder implements AutoCloseable {
     Path file = folder.resolve("up.properties");
     if (Files.exists(file)) {
       kept.putAll(ClientConfig.load(file, Map.of()).under(""));
+      kept.putIfAbsent(PARTITIONS, UNSTATED_PARTITIONS);
     }
+    // One thread serves all partitions here, and each that a transaction touches waits for the
+    // disk.
+    kept.putIfAbsent(PARTITIONS, Integer.toString(Math.max(1, asked.number(PARTITIONS, 1))));
     List.of("password", "console.token", "console.viewer.token")
         .forEach(secret -> kept.computeIfAbsent(secret, key -> randomToken()));
     kept.computeIfAbsent(Seal.SETTING, key -> Seal.newKey());
@@ -121,7 +132,7 @@ final class DataFolder implements AutoCloseable {
               new ArrayList<>(
                   Files.exists(file)
                       ? Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList()
-                      : List.of("topic.partitions=" + PARTITIONS));
+                      : List.of(PARTITIONS + "=" + get(PARTITIONS)));
           added.removeIf(line -> line.equals(HEADING) || own.containsKey(keyOf(line)));
           // Once it is there it is the user's, who may rotate it.
           if (added.stream().map(DataFolder::keyOf).noneMatch(Seal.SETTING::equals)) {

@@ -108,17 +108,15 @@ public final class UpCommand implements Subcommand {
     return Lifetime.run(
         terminal,
         lifetime -> {
-          DataFolder folder = lifetime.add(new DataFolder(data));
+          // The named file may be the very one that the folder is about to write.
+          ClientConfig asked = read(settings.namedFile().filter(Files::exists));
+          DataFolder folder =
+              lifetime.add(new DataFolder(data, asked.overriddenBy(settings.environment())));
           int httpPort = folder.httpPort(port);
           folder.writeClientFiles(httpPort);
-          ClientConfig extra =
-              settings
-                  .namedFile()
-                  .map(file -> ClientConfig.load(file, Map.of()))
-                  .orElse(new ClientConfig(Map.of()));
           settings.use(
               ClientConfig.load(folder.path("client.properties"), Map.of())
-                  .with(extra.under(""))
+                  .with(read(settings.namedFile()).under(""))
                   .overriddenBy(settings.environment())
                   .with(folder.connection()));
           ActionSettings actions = settings.actions(workdir(), folder.home().scratch());
@@ -146,6 +144,10 @@ public final class UpCommand implements Subcommand {
           }
           greet(terminal, watcher, console);
         });
+  }
+
+  private static ClientConfig read(Optional<Path> file) {
+    return file.map(named -> ClientConfig.load(named, Map.of())).orElse(new ClientConfig(Map.of()));
   }
 
   private List<Role> startRoles(
