@@ -10,6 +10,8 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** How the scheduler sets up Kafka Streams. */
 final class StreamsSettings {
+  private static final int FETCH_BYTES = 32 << 10;
+
   private StreamsSettings() {}
 
   static Properties of(Cluster cluster, String name, Path stateFolder) {
@@ -22,7 +24,9 @@ final class StreamsSettings {
     // sleep until then.
     defaults.put("producer.linger.ms", 100);
     defaults.put("producer.partitioner.adaptive.partitioning.enable", false);
-    defaults.put("producer.batch.size", 131_072);
+    // A timer's marker waits until all of the fetches before it have been worked off. A fetch takes at least one batch.
+    defaults.put("producer.batch.size", FETCH_BYTES);
+    defaults.put("main.consumer.max.partition.fetch.bytes", FETCH_BYTES);
     // A partition that was paused behind a backlog is missing from the fetch in flight, and waits
     // this long for the next. Empty fetches are most of an idle broker's work.
     defaults.put("consumer.fetch.max.wait.ms", 250);
