@@ -51,7 +51,10 @@ final class Floods {
     watching.join();
   }
 
-  /** A deadline counts from its slot, so a slot that is seen late shows here too. */
+  /**
+   * A deadline counts from its slot, and no slot is skipped, so one that is seen late shows here
+   * too.
+   */
   private CompletableFuture<Void> watchQuietDags() {
     var watcher = new Watcher<>(belfry.cluster(), Topic.SLA_EVENTS, SlaMissed.class);
     belfry.publish(
@@ -59,7 +62,7 @@ final class Floods {
             "quiet",
             0,
             QUIET_DAGS,
-            "schedule: {every: 1s}\ndeadline: 300ms\ndagrun_timeout: 2s\ntasks: {a: {noop: true, pool: unset}}"));
+            "schedule: {every: 1s}\ncatchup: true\ndeadline: 300ms\ndagrun_timeout: 2s\ntasks: {a: {noop: true, pool: unset}}"));
     return Threads.start(
         "alerts",
         () -> {

@@ -136,7 +136,7 @@ final class ShellAction {
         Map.of(
             "BELFRY_OUTPUT", outputFile.toString(), "BELFRY_IDEMPOTENCY_KEY", attempt.work.key()));
     attempt.tail.omit(scriptFile + ": ");
-    try {
+    try (StartLimit.Turn turn = starts.await()) {
       Files.writeString(scriptFile, call.script().text());
       Optional<Map<String, @Nullable Object>> event = attempt.rendering.event();
       if (event.isPresent()) {
@@ -144,7 +144,7 @@ final class ShellAction {
             "BELFRY_EVENT_FILE",
             Files.writeString(eventFile, Json.write(event.get()) + "\n").toString());
       }
-      OptionalInt status = supervise(call, scriptFile, attempt);
+      OptionalInt status = supervise(call, scriptFile, attempt, turn);
       attempt.endLog();
       return OutputFile.addTo(
           status.isEmpty()
@@ -160,7 +160,8 @@ final class ShellAction {
     }
   }
 
-  private OptionalInt supervise(Call call, Path script, Attempt attempt) throws IOException {
+  private OptionalInt supervise(Call call, Path script, Attempt attempt, StartLimit.Turn turn)
+      throws IOException {
     Map<String, String> variables = call.variables();
     boolean isPlain =
         runsPlainScripts
@@ -179,14 +180,15 @@ final class ShellAction {
     if (supervisor == null) {
       Map<String, String> environment = new HashMap<>(inherited);
       environment.putAll(fixed);
-      supervisor = new Supervisor(settings.scratch(), commands(), environment, starts);
+      supervisor = new Supervisor(settings.scratch(), commands(), environment);
     }
     List<String> command =
         new ArrayList<>(
             isPlain ? List.of(StartCommand.PLAIN) : call.script().interpreter().command());
     command.add(script.toString());
     try {
-      return supervisor.run(command, call.folder(), variables, attempt.execution, attempt::log);
+      return supervisor.run(
+          command, call.folder(), variables, attempt.execution, attempt::log, turn);
     } finally {
       if (!(fixed.isEmpty() && supervisor.isReusable() && idle.offerFirst(supervisor))) {
         supervisor.close();

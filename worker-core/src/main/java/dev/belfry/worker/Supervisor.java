@@ -41,7 +41,6 @@ final class Supervisor implements AutoCloseable {
   /** How long a process that outlives its script may still add to the log. */
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
 
-  private final StartLimit starts;
   private final Path fifo;
   private final Process process;
   private final BufferedReader answers;
@@ -67,9 +66,7 @@ final class Supervisor implements AutoCloseable {
     return Resources.text(Supervisor.class, resource).replaceAll("(?m)^ *#.*\n", "");
   }
 
-  Supervisor(Path scratch, Path commands, Map<String, String> environment, StartLimit starts)
-      throws IOException {
-    this.starts = starts;
+  Supervisor(Path scratch, Path commands, Map<String, String> environment) throws IOException {
     fifo = scratch.resolve(UUID.randomUUID() + ".fifo");
     var builder =
         new ProcessBuilder(
@@ -101,32 +98,29 @@ final class Supervisor implements AutoCloseable {
   /**
    * Returns the exit status, or nothing if the script had to be stopped. One that had ended by then
    * keeps its own.
+   *
+   * @param turn is closed once the script has started
    */
   OptionalInt run(
       List<String> command,
       Path folder,
       Map<String, String> variables,
       Execution execution,
-      Consumer<String> log)
+      Consumer<String> log,
+      StartLimit.Turn turn)
       throws IOException {
+    // It may have waited for its turn.
+    stopIfLapsed(execution);
+    if (execution.stopReason().isPresent()) {
+      return OptionalInt.empty();
+    }
     reusable = false;
     try (var output = ScriptOutput.open(fifo)) {
       CompletableFuture<Void> closed = output.ended();
-      StartLimit.Start start =
-          () -> {
-            // It may have waited for its turn.
-            stopIfLapsed(execution);
-            if (execution.stopReason().isPresent()) {
-              return false;
-            }
-            start(command, folder, variables, execution);
-            output.start(log);
-            execution.awaitStopOr(closed, StartLimit.START);
-            return true;
-          };
-      if (!starts.inTurn(start)) {
-        return OptionalInt.empty();
-      }
+      start(command, folder, variables, execution);
+      output.start(log);
+      execution.awaitStopOr(closed, StartLimit.START);
+      turn.close();
       // Most scripts close their output by exiting, and then the first question finds them done.
       execution.awaitStopOr(closed, MAX_WAIT);
       for (Duration wait = Duration.ofMillis(1);

@@ -11,6 +11,7 @@ import org.apache.kafka.streams.StreamsConfig;
 /** How the scheduler sets up Kafka Streams. */
 final class StreamsSettings {
   private static final int FETCH_BYTES = 32 << 10;
+  private static final int HELD_RECORDS = 100;
 
   private StreamsSettings() {}
 
@@ -24,9 +25,13 @@ final class StreamsSettings {
     // sleep until then.
     defaults.put("producer.linger.ms", 100);
     defaults.put("producer.partitioner.adaptive.partitioning.enable", false);
-    // A timer's marker waits until all of the fetches before it have been worked off. A fetch takes at least one batch.
+    // A timer's marker waits until all of the fetches before it have been worked off. A fetch takes
+    // at least one batch.
     defaults.put("producer.batch.size", FETCH_BYTES);
     defaults.put("main.consumer.max.partition.fetch.bytes", FETCH_BYTES);
+    // Streams also works off all that it holds before it polls again.
+    defaults.put("main.consumer.max.poll.records", HELD_RECORDS);
+    defaults.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, HELD_RECORDS);
     // A partition that was paused behind a backlog is missing from the fetch in flight, and waits
     // this long for the next. Empty fetches are most of an idle broker's work.
     defaults.put("consumer.fetch.max.wait.ms", 250);
