@@ -163,10 +163,7 @@ final class ShellAction {
   private OptionalInt supervise(Call call, Path script, Attempt attempt, StartLimit.Turn turn)
       throws IOException {
     Map<String, String> variables = call.variables();
-    boolean isPlain =
-        runsPlainScripts
-            && PlainScript.matches(call.script())
-            && PlainScript.canRunWith(variables.keySet());
+    boolean isPlain = runsPlainScripts && PlainScript.matches(call.script(), variables.keySet());
     Map<String, String> fixed =
         READ_ONLY.stream()
             .filter(variables::containsKey)

@@ -70,19 +70,12 @@ final class Supervisor implements AutoCloseable {
     fifo = scratch.resolve(UUID.randomUUID() + ".fifo");
     var builder =
         new ProcessBuilder(
-                "nice",
-                "-n",
-                NICENESS,
-                "bash",
-                "-c",
-                SCRIPT,
-                "belfry",
-                fifo.toString(),
-                commands.toString())
+                "nice", "-n", NICENESS, "bash", "-c", SCRIPT, "belfry", commands.toString())
             .directory(scratch.toFile())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
     builder.environment().putAll(environment);
+    builder.environment().put("_fifo", fifo.toString());
     process = builder.start();
     answers = process.inputReader(UTF_8);
     if (answers.readLine() == null) {

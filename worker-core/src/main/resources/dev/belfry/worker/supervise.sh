@@ -1,6 +1,6 @@
 # Runs scripts one after the other, each in a process group of its own, with its output going to the FIFO
-# that is the first argument. It stops all that a script started once the worker's pipe closes or stays
-# silent. The second argument is a folder of commands for scripts that bash does not run.
+# that the variable _fifo names. It stops all that a script started once the worker's pipe closes or stays
+# silent. The argument is a folder of commands for scripts that bash does not run.
 #
 # The worker sends a line with a token, the pause between TERM and KILL in tenths of a second, the seconds
 # of the lease, and the length of what follows. That is the command which starts the script, in ASCII, since
@@ -12,8 +12,8 @@
 # that had ended by itself and a full stop.
 #
 # The names begin with _ so as not to change a variable that the scripts inherit.
-_fifo=$1
-_commands=$2
+export -n _fifo
+_commands=$1
 export -f output
 # A signal to the worker's process group is for the worker, which decides when its attempts stop.
 _signals=(HUP INT QUIT PIPE TERM TSTP)
@@ -23,19 +23,19 @@ trap '' "${_signals[@]}"
 _exactly=-N
 ((BASH_VERSINFO[0] > 3)) || _exactly=-n
 
-# An older bash lacks BASH_ARGV0, and the folder may be on a disk whose files cannot be executed.
-_plain=("$_commands/.plain")
-((BASH_VERSINFO[0] > 4)) && [[ -x ${_plain[0]} ]] || _plain=("$BASH" -e -o pipefail)
 # A bash that resets itself looks for the program of this name.
 BASH_ARGV0=$BASH
 
 # A process that has left the group still writes to the FIFO, or carries the token in its environment.
+# One that has loaded no program shows the environment with which this bash was started.
 _strays() {
   local LC_ALL=C _process _environment
   for _process in /proc/[0-9]*; do
+    [[ " $$ $_server $BASHPID " == *" ${_process##*/} "* ]] && continue
     _environment=
     IFS= read -r -N 4000000 _environment <"$_process/environ"
-    if [[ $_environment == *"$_token"* || $_process/fd/1 -ef $_fifo || $_process/fd/2 -ef $_fifo ]]; then
+    if [[ $_environment == *"$_token"* || $_environment == *"_fifo=$_fifo"* ||
+      $_process/fd/1 -ef $_fifo || $_process/fd/2 -ef $_fifo ]]; then
       echo "${_process##*/}"
     fi
   done
@@ -67,9 +67,14 @@ _abandon() {
 _serve() {
   mkfifo -m 600 "$_fifo" || exit
   trap 'rm -f "$_fifo"' EXIT
+  _server=$BASHPID
   set -m
   echo ready
   while read -r _token _pause _lease _length && read -r "$_exactly" "$_length" _start; do
+    # An older bash lacks BASH_ARGV0, and the folder may be on a disk whose files cannot be executed.
+    _plain=("$_commands/.plain")
+    ((BASH_VERSINFO[0] > 4)) && [[ -x ${_plain[0]} ]] || _plain=("$BASH" -e -o pipefail)
+
     # If the worker has died, opening the FIFO only for writing would wait for ever. So it is first opened both ways.
     # Bash meanwhile keeps its earlier outputs as 10 and 11, and a plain script must not hold those.
     {

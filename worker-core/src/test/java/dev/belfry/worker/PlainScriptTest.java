@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PlainScriptTest {
   @TempDir Path folder;
 
-  /** A bash of its own is the oracle. The comment at the script's end asks for one. */
+  /** A bash of its own is the oracle. Any variable whose name begins with BASH asks for one. */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -27,11 +27,11 @@ class PlainScriptTest {
         "x=$(false; echo on); echo $x",
         "false && true",
         "! true",
-        "echo $- $# \"$@\" $SHLVL $? $OPTIND $OLDPWD; echo $LINENO\necho $LINENO $SHELLOPTS",
+        "echo $- $# \"$@\" $SHLVL $? $OPTIND $OLDPWD; echo $LINENO $SHELLOPTS",
         "sh -c 'echo $PPID' > parent; [ $$ = $(cat parent) ]; kill -0 -- -$$; [ $$ != $PPID ]",
         "head -n 1 \"$0\"",
         "echo $((SECONDS < 5))",
-        "env | grep -v ^BELFRY_ | sort",
+        "env | grep -v ^B | sort",
         "true; compgen -v | grep -v ^BA; compgen -A function; hash; jobs; dirs; umask; ulimit -n",
         "ls /dev/fd/; cat",
         "for fd in {3..30}; do [ ! -e /dev/fd/$fd ] || echo $fd; done",
@@ -45,13 +45,15 @@ class PlainScriptTest {
         "local a; echo on",
         "nosuch",
         "/; echo on",
-        "echo before\necho (\necho after",
-        "echo before\necho 'open",
-        "cat <<END\nno end",
-        "echo ${missing?}; echo on\necho next",
-        "echo ${a b}; echo on\necho next",
-        "echo $((1 / 0)); echo on\necho next",
-        "readonly a=1; a=2; echo on\necho next",
+        "echo before; echo (",
+        "echo 'open",
+        "echo last\n",
+        "echo ${missing?}; echo on",
+        "echo ${a b}; echo on",
+        "echo $((1 / 0)); echo on",
+        "readonly a=1; a=2; echo on",
+        "echo ${names[08]}; echo on",
+        "shift 1 2; echo on",
         "echo a > /no/such/file; echo on",
         "exec echo replaced; echo on",
         "exec nosuch; echo on",
@@ -60,8 +62,8 @@ class PlainScriptTest {
         "output key value; sh -c 'output other value'"
       })
   void itDoesWhatItWouldInABashOfItsOwn(String script) {
-    assertThat(PlainScript.matches(prepared(script))).isTrue();
-    assertThat(outcome(script + "\n# plain\n")).isEqualTo(outcome(script + "\n# trap\n"));
+    assertThat(isPlain(script)).isTrue();
+    assertThat(outcome(script, "BAY")).isEqualTo(outcome(script, "BASHFUL"));
   }
 
   @ParameterizedTest
@@ -71,13 +73,15 @@ class PlainScriptTest {
         "echo ${!}",
         ". ./library.sh",
         "true&&. library",
+        "[ -s nvm.sh ] && \\. nvm.sh",
+        "echo ${names[08]}\necho next",
         "(return 0) && echo sourced",
         "echo ${BASH_SOURCE[1]}",
         "set -m",
         "#!/bin/bash\ntrue"
       })
   void oneThatLooksAtItsShellIsNotPlain(String script) {
-    assertThat(PlainScript.matches(prepared(script))).isFalse();
+    assertThat(isPlain(script)).isFalse();
   }
 
   @Test
@@ -88,20 +92,38 @@ class PlainScriptTest {
     assertThat(actions.log).hasToString("0\nsecond\n");
   }
 
-  private static ShellScript.Prepared prepared(String script) {
-    return new ShellScript(List.of(new Piece.Literal(script))).prepare();
+  @Test
+  void aLocaleThatIsMissingIsC() {
+    var actions = new Actions(folder);
+    actions.environment.put("LANG", "C.UTF-8");
+    actions.run("shell: {run: 'word=é; echo ${#word}', env: {LANG: xx_XX.UTF-8}}");
+    assertThat(actions.log).hasToString("2\n");
+  }
+
+  @Test
+  void itStillRunsOnceACleanerHasTakenItsCommands() {
+    var actions = new Actions(folder);
+    actions.shell("rm commands*/.plain");
+    assertThat(actions.shell("true").error()).isNull();
+  }
+
+  private static boolean isPlain(String script) {
+    return PlainScript.matches(
+        new ShellScript(List.of(new Piece.Literal(script))).prepare(), List.of());
   }
 
   /** It follows another script, of which it must see nothing. */
-  private List<Object> outcome(String script) {
+  private List<Object> outcome(String script, String variable) {
     var actions = new Actions(folder);
+    actions.environment.put("LC_ALL", "C.UTF-8");
     actions.shell("before=1; cd /; umask 77; ls >/dev/null");
     ActionResult result =
-        actions.run("shell: {run: " + Json.write(script) + ", env: {LC_ALL: C.UTF-8, TZ: XYZ-3}}");
+        actions.run(
+            "shell: {run: %s, env: {%s: x, TZ: XYZ-3}}".formatted(Json.write(script), variable));
     return List.of(
         result.outcome(),
         result.outputs(),
         (result.error() + "\n" + actions.log)
-            .replaceAll("/\\S+-\\p{XDigit}{12}|commands\\d+|\\d+ Killed|# (plain|trap)", ""));
+            .replaceAll("/\\S+-\\p{XDigit}{12}|commands\\d+|\\d+ Killed", ""));
   }
 }

@@ -135,6 +135,20 @@ class ShellActionTest {
     assertAllGone(2);
   }
 
+  /** No program is loaded on the way, so the process carries no token. */
+  @Test
+  void aTimeoutReachesAMereForkThatLeftTheGroup() throws IOException {
+    assumeTrue(Files.isDirectory(Path.of("/proc/self")), "this system has no /proc");
+    Files.setPosixFilePermissions(
+        Files.writeString(
+            folder.resolve("helper"),
+            "set -m; (for n in {1..600}; do sleep 0.1 || :; done) >/dev/null 2>&1 & echo $! >> pids; wait"),
+        PosixFilePermissions.fromString("rwx------"));
+    assertThat(actions.shell("./helper", actions.execution(Duration.ofMillis(500), null)).outcome())
+        .isEqualTo(AttemptOutcome.TIMED_OUT);
+    assertAllGone(1);
+  }
+
   @Test
   void whatSurroundsAValueKeepsItsMeaning() {
     actions

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.kafka.common.Uuid;
@@ -24,19 +25,17 @@ import org.apache.kafka.common.Uuid;
 final class DataFolder implements AutoCloseable {
   private static final String HEADING =
       "# `belfry up` rewrites the keys that it sets here, and keeps any that you add.";
-  private static final String PARTITIONS = "topic.partitions";
+  static final String PARTITIONS = "topic.partitions";
 
-  /** What a folder has whose {@code up.properties} does not say. */
-  private static final String UNSTATED_PARTITIONS = "4";
+  /**
+   * One thread serves all partitions here, and each that a transaction touches waits for the disk.
+   */
+  private static final int DEFAULT_PARTITIONS = 1;
 
   private final Home home;
   private final Map<String, String> kept = new TreeMap<>();
 
-  /**
-   * @param asked the settings that the user gave, which may say how many partitions a new folder
-   *     has
-   */
-  DataFolder(Path folder, ClientConfig asked) {
+  DataFolder(Path folder) {
     home =
         Home.tryClaim(folder)
             .orElseThrow(
@@ -47,11 +46,7 @@ final class DataFolder implements AutoCloseable {
     Path file = folder.resolve("up.properties");
     if (Files.exists(file)) {
       kept.putAll(ClientConfig.load(file, Map.of()).under(""));
-      kept.putIfAbsent(PARTITIONS, UNSTATED_PARTITIONS);
     }
-    // One thread serves all partitions here, and each that a transaction touches waits for the
-    // disk.
-    kept.putIfAbsent(PARTITIONS, Integer.toString(Math.max(1, asked.number(PARTITIONS, 1))));
     List.of("password", "console.token", "console.viewer.token")
         .forEach(secret -> kept.computeIfAbsent(secret, key -> randomToken()));
     kept.computeIfAbsent(Seal.SETTING, key -> Seal.newKey());
@@ -118,8 +113,13 @@ final class DataFolder implements AutoCloseable {
     return connection;
   }
 
-  /** Writes {@code client.properties} and {@code kcat.conf}. */
-  void writeClientFiles(int consolePort) {
+  /**
+   * Writes {@code client.properties} and {@code kcat.conf}.
+   *
+   * @param partitions how many the user asked for, which is kept if there are no topics yet
+   */
+  void writeClientFiles(int consolePort, Optional<String> partitions) {
+    int existing = existingPartitions();
     EmbeddedKafka.Options kafka = kafka();
     Map<String, String> own = connection();
     own.put("console.url", "http://127.0.0.1:" + consolePort);
@@ -132,7 +132,12 @@ final class DataFolder implements AutoCloseable {
               new ArrayList<>(
                   Files.exists(file)
                       ? Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList()
-                      : List.of(PARTITIONS + "=" + get(PARTITIONS)));
+                      : List.of(
+                          PARTITIONS + "=" + (existing == 0 ? DEFAULT_PARTITIONS : existing)));
+          if (existing == 0 && partitions.isPresent()) {
+            added.removeIf(line -> keyOf(line).equals(PARTITIONS));
+            added.add(PARTITIONS + "=" + partitions.get());
+          }
           added.removeIf(line -> line.equals(HEADING) || own.containsKey(keyOf(line)));
           // Once it is there it is the user's, who may rotate it.
           if (added.stream().map(DataFolder::keyOf).noneMatch(Seal.SETTING::equals)) {
@@ -159,6 +164,17 @@ final class DataFolder implements AutoCloseable {
                   + lines(own)
                   + added.stream().map(line -> line + "\n").collect(joining()));
         });
+  }
+
+  /** The broker has a folder for each partition of the inbox. */
+  private int existingPartitions() {
+    String[] found =
+        kafka()
+            .folder()
+            .resolve("broker")
+            .toFile()
+            .list((parent, name) -> name.matches(".*inbox-\\d+"));
+    return found == null ? 0 : found.length;
   }
 
   String registryLogin() {

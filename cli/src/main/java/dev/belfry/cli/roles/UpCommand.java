@@ -108,12 +108,12 @@ public final class UpCommand implements Subcommand {
     return Lifetime.run(
         terminal,
         lifetime -> {
-          // The named file may be the very one that the folder is about to write.
-          ClientConfig asked = read(settings.namedFile().filter(Files::exists));
-          DataFolder folder =
-              lifetime.add(new DataFolder(data, asked.overriddenBy(settings.environment())));
+          DataFolder folder = lifetime.add(new DataFolder(data));
           int httpPort = folder.httpPort(port);
-          folder.writeClientFiles(httpPort);
+          // The named file may be the very one that the folder is about to write.
+          ClientConfig asked =
+              read(settings.namedFile().filter(Files::exists)).overriddenBy(settings.environment());
+          folder.writeClientFiles(httpPort, asked.get(DataFolder.PARTITIONS));
           settings.use(
               ClientConfig.load(folder.path("client.properties"), Map.of())
                   .with(read(settings.namedFile()).under(""))

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,27 +16,35 @@ class DataFolderTest {
 
   @Test
   void aNewFolderHasOnePartition() {
-    assertThat(partitionsAfterAStart(Map.of())).isEqualTo(1);
+    assertThat(partitionsAfterAStart(null)).isEqualTo("1");
   }
 
   @Test
-  void itKeepsThePartitionsOfItsFirstStart() throws IOException {
-    assertThat(partitionsAfterAStart(Map.of("topic.partitions", "6"))).isEqualTo(6);
-    Files.delete(folder.resolve("client.properties"));
-    assertThat(partitionsAfterAStart(Map.of())).isEqualTo(6);
+  void whatIsAskedForIsKeptUntilThereAreTopics() throws IOException {
+    partitionsAfterAStart(null);
+    assertThat(partitionsAfterAStart("6")).isEqualTo("6");
+    assertThat(partitionsAfterAStart(null)).isEqualTo("6");
+    createTopics(6);
+    assertThat(partitionsAfterAStart("2")).isEqualTo("6");
   }
 
   @Test
-  void aFolderThatDoesNotSayHasFour() throws IOException {
-    Files.writeString(folder.resolve("up.properties"), "password=kept\n");
-    assertThat(partitionsAfterAStart(Map.of())).isEqualTo(4);
+  void aFileThatWasDeletedComesBackWithWhatTheTopicsHave() throws IOException {
+    createTopics(4);
+    assertThat(partitionsAfterAStart(null)).isEqualTo("4");
   }
 
-  private int partitionsAfterAStart(Map<String, String> asked) {
-    try (var data = new DataFolder(folder, new ClientConfig(asked))) {
-      data.writeClientFiles(0);
+  private void createTopics(int partitions) throws IOException {
+    for (int number = 0; number < partitions; number++) {
+      Files.createDirectories(folder.resolve("kafka/broker/belfry.inbox-" + number));
+    }
+  }
+
+  private String partitionsAfterAStart(String asked) {
+    try (var data = new DataFolder(folder)) {
+      data.writeClientFiles(0, Optional.ofNullable(asked));
       return ClientConfig.load(data.path("client.properties"), Map.of())
-          .number("topic.partitions", 0);
+          .require("topic.partitions");
     }
   }
 }

@@ -28,9 +28,7 @@ final class StreamsSettings {
     // A timer's marker waits until all of the fetches before it have been worked off. A fetch takes
     // at least one batch.
     defaults.put("producer.batch.size", FETCH_BYTES);
-    defaults.put("main.consumer.max.partition.fetch.bytes", FETCH_BYTES);
     // Streams also works off all that it holds before it polls again.
-    defaults.put("main.consumer.max.poll.records", HELD_RECORDS);
     defaults.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, HELD_RECORDS);
     // A partition that was paused behind a backlog is missing from the fetch in flight, and waits
     // this long for the next. Empty fetches are most of an idle broker's work.
@@ -63,11 +61,20 @@ final class StreamsSettings {
                 stateFolder.toString(),
                 "producer.max.request.size",
                 Topic.MAX_RECORD_BYTES));
+    defaultForMainConsumer(settings, "max.partition.fetch.bytes", FETCH_BYTES);
+    defaultForMainConsumer(settings, "max.poll.records", HELD_RECORDS);
     // Streams would take Belfry's own topic.* keys for settings of its changelogs, which
     // TopicSetup has created.
     settings.keySet().removeIf(key -> key.startsWith(StreamsConfig.TOPIC_PREFIX));
     var properties = new Properties();
     properties.putAll(settings);
     return properties;
+  }
+
+  /** Restoring should still read much at once. This prefix would outrank the user's other forms. */
+  private static void defaultForMainConsumer(Map<String, Object> settings, String key, int value) {
+    if (!settings.containsKey(key) && !settings.containsKey(StreamsConfig.consumerPrefix(key))) {
+      settings.putIfAbsent(StreamsConfig.mainConsumerPrefix(key), value);
+    }
   }
 }
