@@ -176,12 +176,13 @@ public final class Installation implements AutoCloseable {
   }
 
   public Program up(Object... options) {
+    Map<String, String> own = new HashMap<>(environment);
     // Several partitions, as on a cluster, so that what passes between them is tested.
     if (!usesDefaults && !Files.exists(folder.resolve(CLIENT_FILE))) {
-      writeSettings(CLIENT_FILE, Map.of("topic.partitions", "4"));
+      own.putIfAbsent("BELFRY_TOPIC_PARTITIONS", "4");
     }
-    return start(Stream.concat(Stream.of("up", "--port", 0), Arrays.stream(options)).toArray())
-        .printed("is ready");
+    Stream<Object> command = Stream.of(distribution.resolve("bin/belfry"), "up", "--port", 0);
+    return spawn(own, Stream.concat(command, Arrays.stream(options)).toList()).printed("is ready");
   }
 
   public Program role(Object... words) {
@@ -195,7 +196,11 @@ public final class Installation implements AutoCloseable {
   }
 
   public Program other(Object... words) {
-    var program = new Program(folder, environment, List.of(words));
+    return spawn(environment, List.of(words));
+  }
+
+  private Program spawn(Map<String, String> variables, List<Object> words) {
+    var program = new Program(folder, variables, words);
     started.push(program);
     return program;
   }

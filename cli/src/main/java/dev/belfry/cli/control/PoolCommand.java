@@ -11,6 +11,7 @@ import dev.belfry.protocol.PoolStatus;
 import dev.belfry.scheduler.engine.state.Owner;
 import dev.belfry.schemas.AvroJson;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ public final class PoolCommand implements Subcommand {
     sending.format.print(
         terminal,
         pools,
-        pool -> AvroJson.fields("name", pool.name(), pool.status()),
+        PoolCommand::jsonOf,
         List.of("POOL", "SLOTS", "USED", "WAITING"),
         pool ->
             List.of(
@@ -62,5 +63,12 @@ public final class PoolCommand implements Subcommand {
                 Integer.toString(pool.status().getWaiting())),
         "No pool has been set or used.");
     return true;
+  }
+
+  /** The line holds ranks, which mean something only to {@code why}. */
+  private static Map<String, @Nullable Object> jsonOf(Row pool) {
+    Map<String, @Nullable Object> json = AvroJson.fields("name", pool.name(), pool.status());
+    json.remove("line");
+    return json;
   }
 }
