@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  */
 final class PlainScript {
   /**
-   * What could tell the two apart, or bring in code that can. A second line counts, since bash goes on to it after some errors that end a sourced file. A false match costs only time.
+   * What could tell the two apart, or bring in code that can. A second line counts, since bash goes
+   * on to it after some errors that end a sourced file. A false match costs only time.
    */
   private static final Pattern LOOKS_AT_SHELL =
       Pattern.compile(
