@@ -42,9 +42,11 @@ final class Floods {
     CompletableFuture<Void> watching = watchQuietDags();
     Threads.pause(Duration.ofSeconds(10));
     during("nothing", () -> Threads.pause(Duration.ofSeconds(10)));
-    callbacks();
+    failingCallbacks("calling", "5,000 shell callbacks that fail, as a new JVM's first load");
+    deadLetters("calling");
     pool();
     during("20,000 triggers", this::triggers);
+    failingCallbacks("recalling", "5,000 shell callbacks that fail");
     largeRun();
     during("a template of 5,000 nested brackets", this::brackets);
     isOver = true;
@@ -87,27 +89,29 @@ final class Floods {
     figures.put("another DAG's latest alert under " + flood + ", ms", (double) worstMillis.get());
   }
 
-  private void callbacks() {
-    String fail = SharedWork.stamp(belfry.folder.resolve("failed")) + "; exit 1";
+  private void failingCallbacks(String dagId, String flood) {
+    String fail = SharedWork.stamp(belfry.folder.resolve(dagId)) + "; exit 1";
     belfry.publish(
-        "calling",
+        dagId,
         "on_success_callback: {shell: "
             + Json.write(fail)
             + ", retries: 0}\ntasks: {a: {noop: true}}");
-    var stamps = new SharedWork(belfry, figures);
     during(
-        "5,000 shell callbacks that fail",
+        flood,
         () -> {
-          belfry.send(CommandKind.TRIGGER, "calling", "r", CALLBACKS);
-          stamps.stamps("failed", CALLBACKS);
+          belfry.send(CommandKind.TRIGGER, dagId, "r", CALLBACKS);
+          new SharedWork(belfry, figures).stamps(dagId, CALLBACKS);
         });
+  }
+
+  private void deadLetters(String dagId) {
     during(
         "a retry of those dead letters",
         () -> {
           for (int left = CALLBACKS; left > 0; left -= CommandClient.MAX_DETAILS) {
-            belfry.send(CommandKind.RETRY_DEAD_LETTERS, "calling", null, 1);
+            belfry.send(CommandKind.RETRY_DEAD_LETTERS, dagId, null, 1);
           }
-          stamps.stamps("failed", 2 * CALLBACKS);
+          new SharedWork(belfry, figures).stamps(dagId, 2 * CALLBACKS);
         });
   }
 
