@@ -47,6 +47,10 @@ public final class EmbeddedKafka implements AutoCloseable {
 
   public record Options(
       Path folder, String clusterId, int port, int controllerPort, String password) {
+    public Path brokerFolder() {
+      return folder.resolve("broker");
+    }
+
     public Map<String, String> clientSettings() {
       return Map.of(
           "bootstrap.servers",
@@ -84,7 +88,7 @@ public final class EmbeddedKafka implements AutoCloseable {
         };
     Exit.setHaltProcedure(explained);
     Exit.setExitProcedure(explained);
-    Path brokerFolder = options.folder().resolve("broker");
+    Path brokerFolder = options.brokerFolder();
     boolean wasKilled =
         Files.exists(brokerFolder.resolve("meta.properties"))
             && !Files.exists(brokerFolder.resolve(".kafka_cleanshutdown"));

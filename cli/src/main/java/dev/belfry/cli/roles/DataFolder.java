@@ -169,11 +169,7 @@ final class DataFolder implements AutoCloseable {
   /** The broker has a folder for each partition of the inbox. */
   private int existingPartitions() {
     String[] found =
-        kafka()
-            .folder()
-            .resolve("broker")
-            .toFile()
-            .list((parent, name) -> name.matches(".*inbox-\\d+"));
+        kafka().brokerFolder().toFile().list((parent, name) -> name.matches(".*inbox-\\d+"));
     return found == null ? 0 : found.length;
   }
 
